@@ -9,7 +9,7 @@ from itertools import cycle
 import ripplekb_analysis as rk
 from ripplekb_analysis.views.explorer import recipes
 from ripplekb_analysis.views.explorer.catalogue import VIEWS
-from ripplekb_analysis.views.picture import take_picture
+from ripplekb_analysis.views.render.picture import take_picture
 
 from .timing import side_by_side
 

@@ -1,5 +1,6 @@
 from . import benchmark as benchmark
 from . import diagnostics as diagnostics
+from . import estimators as estimators
 from . import io as io
 from . import reporting as reporting
 from .errors import InputError as InputError

@@ -12,8 +12,8 @@ from markupsafe import Markup
 from ..items import NO_PARTITION
 from ..options import split_options
 from ..study import Study
-from ..views.templates import render
-from ..views.wording import counted, listed
+from ..views.render.templates import render
+from ..views.render.wording import counted, listed
 from .manifest import Manifest
 from .session import METADATA_KEY
 from .subject import Subject, short_hash

@@ -12,7 +12,7 @@ from IPython.display import display
 from ..errors import InputError, UnsupportedError
 from ..io.folders import check_name
 from ..options import split_options
-from ..views.picture import take_picture
+from ..views.render.picture import take_picture
 from .folders import Folders, open_for_notebook, record_output
 from .handover import take_over
 from .parameters import read_parameters
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-    from ..views.table import Table
+    from ..views.render.table import Table
 
 METADATA_KEY = "ripplekb"  # under which an output tells the page what it is
 _NOT_MATHS = "mathjax_ignore tex2jax_ignore"  # or Jupyter would typeset a name such as $x^$

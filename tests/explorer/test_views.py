@@ -10,7 +10,7 @@ from matplotlib import pyplot
 import ripplekb_analysis as rk
 from ripplekb_analysis.reporting.lab import explorer_notebook
 from ripplekb_analysis.views.explorer.catalogue import VIEWS
-from ripplekb_analysis.views.picture import take_picture
+from ripplekb_analysis.views.render.picture import take_picture
 from tests.studies import AWKWARD_NAMES, random_study
 
 QUICK = {"n_resamples": 100}

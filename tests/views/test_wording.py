@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ripplekb_analysis.views import wording
+from ripplekb_analysis.views.render import wording
 
 
 @pytest.mark.parametrize(

@@ -12,8 +12,8 @@ from ...errors import InputError
 from ...io import load
 from ...options import Options
 from ...study import Study
-from ..picture import take_picture
-from ..templates import render
+from ..render.picture import take_picture
+from ..render.templates import render
 from . import recipes
 from .browser import ItemBrowser
 from .catalogue import VIEWS, View, features

@@ -9,7 +9,7 @@ import pandas as pd
 from ...errors import InputError
 from ...options import DEFAULT_BUDGET, METHODS, PARSERS, Interval, Scoring, split_options
 from ...study import Study
-from ..roster import Roster
+from ..render.roster import Roster
 from .recipes import Call
 
 _BUDGETS = (0.5, 1.0, 1.25, 1.5, 1.75, 2.0, 2.5, 3.0, 4.0, 5.0, 10.0)

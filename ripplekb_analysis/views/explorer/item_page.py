@@ -15,9 +15,9 @@ from ...items import NO_PARTITION, Item
 from ...metrics import SCORE_METRICS, describe
 from ...options import Scoring
 from ...study import Study
-from .. import wording
-from ..roster import Roster
-from ..templates import render
+from ..render import wording
+from ..render.roster import Roster
+from ..render.templates import render
 from . import graph
 from .item_search import named_systems
 from .rankings import Ranking, ReplyReader, character_diff, ranking_of, read_reply

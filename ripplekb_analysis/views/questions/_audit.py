@@ -1,0 +1,188 @@
+"""Audit."""
+
+from __future__ import annotations
+
+from itertools import groupby
+
+import pandas as pd
+
+from ...errors import UnsupportedError
+from ...study import Study
+from .. import render
+from ..render import wording
+from ..render.frames import records, require
+from ..render.question import Question
+from ..render.table import Row, Table
+from ..render.wording import Record
+
+AUDIT_COLUMNS = ("group", "check", "description", "value", "upper_limit", "verdict", "detail")
+
+_GROUPS = {
+    "shortcut": "Shortcut rankings: items completed at 2G",
+    "concentration": "Concentration",
+    "construction": "Construction rules: items that break them",
+    "target": "Likeness to the published benchmark",
+}
+
+_VERDICT_NOTES = {
+    "inconclusive": "Inconclusive: above the limit, but by no more than luck allows in so small "
+    "a study.",
+    "off target": "Off target: unlike the published benchmark, which is no failure.",
+}
+
+_BARS = {"pass": "#77AADD", "inconclusive": "#EEDD88", "fail": "#EE8866"}
+
+
+def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
+    """Every check with its limit and verdict, from ``benchmark.audit``."""
+    require(frame, AUDIT_COLUMNS, "benchmark.audit")
+    checks = records(frame)
+    body: list[Row] = []
+    for group, rows in groupby(checks, lambda row: row["group"]):
+        body.append(_GROUPS[group])
+        body += (
+            [
+                row["description"],
+                check_value(row),
+                check_limit(row),
+                wording.count(row["n_items"]) if row["n_items"] else "",
+                "FAIL" if row["verdict"] == "fail" else row["verdict"],
+                "see below" if _has_example(row) else row["detail"],
+            ]
+            for row in rows
+        )
+    notes = [
+        *(f"{row['description']}: see {row['detail']}." for row in filter(_has_example, checks)),
+        "A shortcut counts in its better direction, averaged exactly over all orders of ties.",
+        *(note for verdict, note in _VERDICT_NOTES.items() if verdict in {*frame["verdict"]}),
+        f"The criteria's SHA-256 begins {str(wording.only(frame, 'criteria_sha256'))[:16]}.",
+    ]
+    if not frame["n_items"].any():
+        body, notes = ["Nothing could be checked"], []
+    header = ["Check", "Result", "Limit", "Items", "Verdict", "Detail"]
+    return Table("Audit of the items", frame, header, body, notes, (0, 4, 5))
+
+
+def _has_example(row: Record) -> bool:
+    """Whether the detail describes a broken item, which is too long for a cell."""
+    return row["group"] == "construction" and row["verdict"] == "fail"
+
+
+def check_limit(row: Record) -> str:
+    """A limit, such as ``at most 25%``."""
+    low, high = (_shown(row, row[f"{end}_limit"], 0) for end in ("lower", "upper"))
+    if pd.isna(row["lower_limit"]):
+        return f"at most {high}" if row["upper_limit"] else high
+    return f"at least {low}" if pd.isna(row["upper_limit"]) else f"{low} to {high}"
+
+
+def check_value(row: Record) -> str:
+    """A result, with one more digit than its limit, and more if it would look equal to it."""
+    if pd.isna(row["value"]):
+        return ""
+    limits = [row["lower_limit"], row["upper_limit"]] * (row["verdict"] != "pass")
+    for places in range(1, 5):
+        shown = _shown(row, row["value"], places)
+        if all(shown != _shown(row, limit, places) for limit in limits):
+            break
+    return shown
+
+
+def _shown(row: Record, value: float, places: int) -> str:
+    if row["group"] == "construction" or row["check"] == "measure_kinds":
+        return wording.count(value)
+    if row["check"] == "chance_recall":
+        return f"{value:.{places + 2}f}"
+    return f"{value:.{places}%}"
+
+
+def figure(
+    frame: pd.DataFrame, *, study: Study | None = None, ax: render.Axes | None = None
+) -> render.Axes:
+    """Each shortcut's completion against its limit, from ``benchmark.audit``."""
+    from matplotlib.lines import Line2D
+    from matplotlib.patches import Patch
+
+    from ..render.canvas import CHANCE_LINE, INK, TEXT, canvas, caption, scale
+
+    require(frame, AUDIT_COLUMNS, "benchmark.audit")
+    made = frame[frame["value"].notna()]
+    shortcuts = made[made["group"] == "shortcut"].sort_values("value", kind="stable")
+    if shortcuts.empty:
+        raise UnsupportedError(
+            "Shortcut rankings need the candidate units, which this study lacks."
+        )
+
+    rows, places = records(shortcuts), range(len(shortcuts))
+    with canvas(ax, 0.27 * len(rows) + 0.1) as ax:
+        ax.barh(places, shortcuts["value"], 0.66, color=[_BARS[row["verdict"]] for row in rows])
+        ax.scatter(shortcuts["upper_limit"], places, 260, INK, marker="|", linewidths=1.4, zorder=3)
+        ax.set_yticks(places, [row["description"] for row in rows], **TEXT)
+        ax.tick_params(axis="y", length=0)
+        ax.set_ylim(-0.6, len(rows) - 0.4)
+        ax.set_xlim(0, 1.05 * shortcuts[["value", "upper_limit"]].to_numpy().max())
+        for place, row in enumerate(rows):
+            margin = ax.get_yaxis_transform()
+            ax.text(1.015, place, check_value(row), transform=margin, va="center", **TEXT)
+        scale(ax.xaxis, ["complete"], "Items completed at 2G")
+
+        key = {
+            verdict.capitalize(): Patch(color=colour)
+            for verdict, colour in _BARS.items()
+            if verdict in {*shortcuts["verdict"]}
+        } | {"Limit": Line2D([], [], ls="", marker="|", ms=11, mew=1.4, color=INK)}
+        for chance in made.loc[made["check"] == "chance_complete", "value"]:
+            key["Chance"] = ax.axvline(chance, **CHANCE_LINE)
+        note = "Exact values on these items, each for the better direction of its ranking."
+        caption(ax, "Can the key be found without following the rules?", [note], key)
+    return ax
+
+
+def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
+    """The verdict, then the strongest shortcut and what was left open, from ``benchmark.audit``."""
+    require(frame, AUDIT_COLUMNS, "benchmark.audit")
+    by_verdict: dict[str, list[Record]] = {}
+    for row in records(frame):
+        by_verdict.setdefault(row["verdict"], []).append(row)
+    made = frame[frame["verdict"] != "not checked"]
+    if made.empty:
+        return ["The audit could check nothing, because this study does not hold its items."]
+
+    passed = len(by_verdict.get("pass", ()))
+    if failed := by_verdict.get("fail"):
+        told = [
+            f"The items fail {len(failed)} of {len(made)} checks of the audit: {_named(failed)}."
+        ]
+    elif passed == len(frame):
+        told = [f"The items pass all {passed} checks of the audit."]
+    else:
+        counts = (
+            f"{len(rows)} {verdict}" for verdict, rows in by_verdict.items() if verdict != "pass"
+        )
+        told = [f"No check of the audit fails: {wording.listed([f'{passed} passed', *counts])}."]
+
+    if shortcuts := records(made[made["group"] == "shortcut"]):
+        best = max(shortcuts, key=lambda row: row["value"])
+        told.append(
+            f"The strongest shortcut, “{best['description']}”, completes {check_value(best)} of "
+            f"the items; the criteria allow {check_limit(best)}."
+        )
+    if unsure := by_verdict.get("inconclusive"):
+        told.append(f"Above the limit, in too few items to tell from luck: {_named(unsure)}.")
+    if unlike := by_verdict.get("off target"):
+        told.append(f"Unlike the published benchmark: {_named(unlike)}.")
+    return told
+
+
+def _named(rows: list[Record]) -> str:
+    def result(row: Record) -> str:
+        if row["group"] == "construction":
+            return f"broken by {wording.counted(row['value'], 'item')}"
+        return check_value(row)
+
+    return wording.listed((f"“{row['description']}” ({result(row)})" for row in rows), most=3)
+
+
+QUESTION = Question(
+    "audit", "Audit", "benchmark.audit", table=table, figure=figure, findings=findings
+)

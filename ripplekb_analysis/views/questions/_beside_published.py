@@ -1,0 +1,71 @@
+"""Beside the published rows."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import pandas as pd
+
+from ...study import Study
+from .. import render
+from ..render import origins, wording
+from ..render.frames import CAPTION, ESTIMATE_COLUMNS, records, require
+from ..render.question import Question
+from ..render.shapes import ITEMS, grid
+from ..render.table import Table
+from ..render.telling import by_system, real_rows
+
+
+def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
+    """Computed rows under their published counterparts, from ``diagnostics.beside_published``."""
+    require(frame, (*ESTIMATE_COLUMNS, "origin", "published_row"), "diagnostics.beside_published")
+    rows = origins.side_by_side(frame)
+    rows["figures"] = [
+        "Computed" if row["origin"] == "computed" else f"Published: {row['counterpart']}"
+        for row in records(rows)
+    ]
+    title, notes = "Computed scores beside published ones", [origins.OTHER_ITEMS]
+    return replace(grid(title, rows, study, down="figures", totals=ITEMS, notes=notes), data=frame)
+
+
+def figure(
+    frame: pd.DataFrame, *, study: Study | None = None, ax: render.Axes | None = None
+) -> render.Axes:
+    """Computed scores against their published rows, from ``diagnostics.beside_published``."""
+    require(frame, (*ESTIMATE_COLUMNS, "origin", "published_row"), "diagnostics.beside_published")
+    rows = origins.side_by_side(frame)
+    rows[CAPTION] = [wording.metric_label(name, wording.depth(rows)) for name in rows["metric"]]
+    return render.dots(
+        "Computed scores beside published ones",
+        rows.assign(origin=[origin.capitalize() for origin in rows["origin"]]),
+        study,
+        ax,
+        series="origin",
+        rank_by=(),
+        margin=lambda row: row["counterpart"],
+        notes=["On the right: the published row.", origins.OTHER_ITEMS],
+    )
+
+
+def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
+    """Computed completion beside the published, from ``diagnostics.beside_published``."""
+    columns = (*ESTIMATE_COLUMNS, "origin", "published_row")
+    require(frame, columns, "diagnostics.beside_published")
+    real, name = real_rows(origins.side_by_side(frame), study, columns, "")
+    pairs = [
+        f"{name(system)} {wording.percent(own['computed']['estimate'])} against "
+        f"{wording.percent(own['published']['estimate'])}"
+        for system, own in by_system(real[real["metric"] == "complete"], "origin").items()
+    ]
+    sentence = f"Computed against published completion: {wording.listed(pairs, 8)}."
+    return [f"{sentence} {origins.OTHER_ITEMS}"] if pairs else []
+
+
+QUESTION = Question(
+    "beside_published",
+    "Beside the published rows",
+    "diagnostics.beside_published",
+    table=table,
+    figure=figure,
+    findings=findings,
+)

@@ -1,0 +1,152 @@
+"""Budget curve."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import pandas as pd
+
+from ...study import Study
+from .. import render
+from ..render import wording
+from ..render.frames import ESTIMATE_COLUMNS, of_metric, records, require
+from ..render.question import Question
+from ..render.shapes import grid
+from ..render.table import Table
+from ..render.telling import by_system, real_rows
+
+MOST_BUDGETS = 5
+
+MOST_RINGS = 25
+
+
+def table(
+    frame: pd.DataFrame, *, study: Study | None = None, chance: pd.DataFrame | None = None
+) -> Table:
+    """Scores at several review budgets, from ``diagnostics.budget_curve``.
+
+    Of a long curve it shows the whole budgets; its data holds them all. ``chance`` is the result of
+    ``diagnostics.chance_curve``.
+    """
+    require(frame, (*ESTIMATE_COLUMNS, "budget"), "diagnostics.budget_curve")
+    budgets = sorted(frame["budget"].unique())
+    shown = budgets
+    if len(budgets) > MOST_BUDGETS:
+        whole = [budget for budget in budgets if budget % 1 == 0]
+        shown = whole if len(whole) > 1 else budgets
+        shown = shown[:: -(-len(shown) // MOST_BUDGETS)]
+    note = "G is an item's number of affected units."
+    note += f" The table shows {len(shown)} of {len(budgets)} budgets." if shown != budgets else ""
+    table = grid(
+        "Scores by review budget",
+        frame[frame["budget"].isin(shown)].sort_values("budget", kind="stable"),
+        study,
+        across="budget",
+        down="metric",
+        labels={budget: f"{budget:g}G" for budget in shown},
+        rank_by=(),
+        chance=chance,
+        notes=[note],
+    )
+    return replace(table, data=frame)
+
+
+def figure(
+    frame: pd.DataFrame,
+    *,
+    study: Study | None = None,
+    ax: render.Axes | None = None,
+    metric: str | None = None,
+    chance: pd.DataFrame | None = None,
+    changes: pd.DataFrame | None = None,
+) -> render.Axes:
+    """A score against the review budget, with bands.
+
+    Parameters
+    ----------
+    frame : DataFrame
+        The result of ``diagnostics.budget_curve``.
+    study, ax
+        As for ``intervals``.
+    metric : str, optional
+        By default completion.
+    chance : DataFrame, optional
+        The result of ``diagnostics.chance_curve``.
+    changes : DataFrame, optional
+        The result of ``diagnostics.order_changes``, whose crossings are ringed.
+
+    Returns
+    -------
+    Axes
+    """
+    from matplotlib.ticker import MaxNLocator
+
+    require(frame, (*ESTIMATE_COLUMNS, "budget"), "diagnostics.budget_curve")
+    frame = of_metric(frame, metric)
+    low, high = frame["budget"].min(), frame["budget"].max()
+    round_values = MaxNLocator(7, steps=[1, 2, 5, 10]).tick_values(low, high)
+    inside = [value for value in round_values if low <= value <= high] if high > low else [low]
+    crossings = [] if changes is None else records(changes[changes["metric"].isin(frame["metric"])])
+    note = ""
+    if len(crossings) > MOST_RINGS:
+        note = f"The order changes {len(crossings):,} times, too often to ring each crossing."
+        crossings = []
+    scores = {(row["system"], row["budget"]): row["estimate"] for row in records(frame)}
+    return render.curves(
+        "How deep must a reviewer read?",
+        frame,
+        study,
+        ax,
+        x="budget",
+        x_label="Entries read, in multiples of the number of affected units (G)",
+        ticks={value: f"{value:g}G" for value in inside},
+        chance=chance,
+        rings=[_crossing(change, scores) for change in crossings],
+        notes=[note],
+    )
+
+
+def _crossing(change: wording.Record, scores: dict[tuple, float]) -> tuple[float, float]:
+    """Where the two systems' lines meet between the budgets of a change."""
+    one, other = change["system"], change["baseline"]
+    first, last = change["budget_before"], change["budget_after"]
+    budgets = sorted(b for system, b in scores if system == one and first <= b <= last)
+    lead = [scores[one, budget] - scores[other, budget] for budget in budgets]
+    # They may be level for a while, and then they part at the last step.
+    start, end = budgets[-2:]
+    share = lead[-2] / (lead[-2] - lead[-1])
+    rise = scores[one, end] - scores[one, start]
+    return start + share * (end - start), scores[one, start] + share * rise
+
+
+def findings(frame: pd.DataFrame, *, study: Study | None = None, target: float = 0.9) -> list[str]:
+    """The budget at which each system completes a ``target`` share."""
+    real, name = real_rows(frame, study, (*ESTIMATE_COLUMNS, "budget"), "diagnostics.budget_curve")
+    reached, short = [], []
+    for system, own in by_system(real[real["metric"] == "complete"], "budget").items():
+        if enough := [budget for budget, row in own.items() if row["estimate"] >= target - 1e-12]:
+            reached.append((min(enough), name(system)))
+        else:
+            short.append(f"{name(system)} ({wording.percent(own[max(own)]['estimate'])})")
+    share, sentences = wording.stated_percent(target), []
+    if reached:
+        firsts = wording.listed((f"{budget:g}G for {who}" for budget, who in sorted(reached)), 4)
+        sentences.append(
+            f"Of the budgets tried, the first to complete {share} of items is {firsts}."
+        )
+    if short:
+        sentences.append(
+            f"Even at {frame['budget'].max():g}G, completion stays below {share} for "
+            f"{wording.listed(short, 4)}."
+        )
+    return sentences
+
+
+QUESTION = Question(
+    "budget_curve",
+    "Budget curve",
+    "diagnostics.budget_curve",
+    table=table,
+    figure=figure,
+    findings=findings,
+)

@@ -1,0 +1,100 @@
+"""Calibrated cutoff."""
+
+from __future__ import annotations
+
+from math import isinf
+
+import numpy as np
+import pandas as pd
+
+from ...study import Study
+from .. import render
+from ..render import wording
+from ..render.frames import ESTIMATE_COLUMNS, held_out_completion, records, require
+from ..render.question import Question
+from ..render.shapes import ITEMS, Cell, count_of, listing
+from ..render.table import Table
+from ..render.telling import first_few, real_rows
+
+
+def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
+    """A cutoff that needs no answer key, and its cost, from ``diagnostics.calibrate_cutoff``."""
+    require(frame, ("system", "k", "target", "stale_per_100"), "diagnostics.calibrate_cutoff")
+    columns: dict[str, Cell] = {
+        "Cutoff k": lambda row: wording.cutoff(row["k"], row["n_calibration"]),
+        "Calibration items": count_of("n_calibration"),
+        "Held-out items": ITEMS["Items"],
+        "Complete": lambda row: wording.with_interval(held_out_completion(row)),
+        "Sentences read per edit": lambda row: wording.count(row["sentences_read"]),
+        "Stale statements left per 100 edits": lambda row: wording.count(row["stale_per_100"]),
+    }
+    notes = ["The last three columns are measured on the held-out items."]
+    if any(map(isinf, frame["k"])):
+        notes.append(
+            "No cutoff reaches the target if a system leaves out affected units too often, or if "
+            "there are too few calibration items to tell."
+        )
+    target = wording.only(frame, "target")
+    return listing(
+        f"Cutoffs calibrated to complete {wording.stated_percent(target)} of items",
+        frame,
+        study,
+        columns,
+        shown=frame.sort_values("k", kind="stable"),
+        notes=notes,
+    )
+
+
+def figure(
+    frame: pd.DataFrame, *, study: Study | None = None, ax: render.Axes | None = None
+) -> render.Axes:
+    """Held-out completion at each calibrated cutoff, from ``diagnostics.calibrate_cutoff``."""
+    require(frame, ("system", "k", "target", "complete"), "diagnostics.calibrate_cutoff")
+    rows = pd.DataFrame(map(held_out_completion, records(frame))).rename(columns={"k": "cutoff"})
+    return render.dots(
+        "Does a calibrated cutoff meet its target?",
+        rows[[*ESTIMATE_COLUMNS, *rows.columns.drop(list(ESTIMATE_COLUMNS))]],
+        study,
+        ax,
+        axis_label="Completion on held-out items",
+        mark=("Target", wording.only(frame, "target")),
+        margin=lambda row: f"cutoff: {wording.cutoff(row['cutoff'], row['n_calibration'])}",
+    )
+
+
+def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
+    """The shallowest cutoff that meets the target, from ``diagnostics.calibrate_cutoff``."""
+    columns = ("system", "k", "target", "stale_per_100")
+    real, name = real_rows(frame, study, columns, "diagnostics.calibrate_cutoff")
+    target = f"a target of {wording.stated_percent(wording.only(frame, 'target'))} completion"
+    finite = real[np.isfinite(real["k"])]
+    sentences = []
+    for row in records(finite[finite["k"] == finite["k"].min()]):
+        text = (
+            f"For {target}, {name(row['system'])} is calibrated to read "
+            f"{wording.counted(row['k'], 'sentence')} per edit"
+            + (", the shallowest cutoff of any real system" if len(real) > 1 else "")
+        )
+        if row["n_items"]:
+            text += (
+                f"; on {wording.counted(row['n_items'], 'held-out item')} that completes "
+                f"{wording.with_interval(held_out_completion(row))}"
+            )
+        if pd.notna(stale := row["stale_per_100"]):
+            text += f" and leaves {wording.counted(stale, 'stale statement')} per 100 edits"
+        sentences.append(f"{text}.")
+    sentences = first_few(sentences, "systems with that cutoff")
+    unreached = np.isinf(real["k"]) & (real["n_calibration"] > 0)
+    if never := [name(system) for system in real.loc[unreached, "system"]]:
+        sentences.append(f"No cutoff can promise {target} for {wording.listed(never, 4)}.")
+    return sentences
+
+
+QUESTION = Question(
+    "calibrate_cutoff",
+    "Calibrated cutoff",
+    "diagnostics.calibrate_cutoff",
+    table=table,
+    figure=figure,
+    findings=findings,
+)

@@ -1,0 +1,39 @@
+"""Disagreements in review."""
+
+from __future__ import annotations
+
+import pandas as pd
+
+from ...study import Study
+from ..render.frames import records, require
+from ..render.question import Question
+from ..render.table import Row, Table
+from ..render.wording import Record
+
+
+def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
+    """Where the two checks of the key differ, from ``benchmark.review_judgements``."""
+    require(frame, ("stage", "first", "second", "ruling"), "benchmark.review_judgements")
+    differing = frame[(frame["stage"] == "check") & (frame["first"] != frame["second"])]
+    body: list[Row] = [
+        [
+            row["item_id"],
+            _subject(row),
+            "yes" if row["in_key"] else "no",
+            *[row["first_reviewer"], row["second_reviewer"]][:: 1 if row["first"] else -1],
+            "open" if pd.isna(row["ruling"]) else "yes" if row["ruling"] else "no",
+        ]
+        for row in records(differing)
+    ]
+    header = ["Item", "Point", "In the key", "Yes from", "No from", "Ruling"]
+    return Table("Disagreements", differing, header, body or ["None"], text_columns=len(header))
+
+
+def _subject(row: Record) -> str:
+    unit_id, source = row["unit_id"], row["depends_on"]
+    return f"edge {source} to {unit_id}" if source else f"unit {unit_id}"
+
+
+QUESTION = Question(
+    "disagreements", "Disagreements in review", "benchmark.review_judgements", table=table
+)

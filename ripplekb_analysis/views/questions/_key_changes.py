@@ -1,0 +1,45 @@
+"""Changes to the key."""
+
+from __future__ import annotations
+
+import pandas as pd
+
+from ...study import Study
+from ..render import wording
+from ..render.frames import records, require
+from ..render.question import Question
+from ..render.table import Row, Table
+
+
+def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
+    """The items whose key a review changed, from ``benchmark.key_changes``."""
+    require(frame, ("item_id", "added", "removed", "changed"), "benchmark.key_changes")
+    changed = frame[frame["changed"] | (frame["edges_rejected"] > 0)]
+    body: list[Row] = [
+        [
+            *(row[name] for name in ("item_id", "added", "removed")),
+            *(wording.count(row[name]) for name in ("n_before", "n_after", "edges_rejected")),
+            "dropped" if row["graph_lost"] else "kept",
+        ]
+        for row in records(changed)
+    ]
+    header = ["Item", "Added", "Removed", "G before", "G after", "Edges rejected", "Graph"]
+    notes = [f"{wording.counted(len(frame), 'item')} reviewed; those unchanged are not listed."]
+    if changed["graph_lost"].any():
+        notes.append("A graph is dropped where its edges no longer reach every affected unit.")
+    return Table("Changes to the key", frame, header, body or ["None"], notes, (0, 1, 2, 6))
+
+
+def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
+    """How much of the key a review changed, from ``benchmark.key_changes``."""
+    require(frame, ("changed",), "benchmark.key_changes")
+    changed, reviewed = frame["changed"].sum(), wording.counted(len(frame), "item")
+    told = [f"Review changed the affected units of {changed:,} of the {reviewed} reviewed."]
+    if study and (rest := len(study.items) - len(frame)) > 0:
+        told.append(f"The key of the other {wording.counted(rest, 'item')} was not reviewed.")
+    return told
+
+
+QUESTION = Question(
+    "key_changes", "Changes to the key", "benchmark.key_changes", table=table, findings=findings
+)

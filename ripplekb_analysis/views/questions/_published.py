@@ -1,0 +1,64 @@
+"""Published scores."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import pandas as pd
+
+from ... import diagnostics
+from ...study import Study
+from .. import render
+from ..render import origins, wording
+from ..render.frames import ESTIMATE_COLUMNS, require
+from ..render.question import Question
+from ..render.roster import Roster
+from ..render.shapes import grid
+from ..render.table import Table
+from ..render.telling import by_system, real_rows
+
+
+def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
+    """The published table with its caveats, from ``diagnostics.published``."""
+    require(frame, ESTIMATE_COLUMNS, "diagnostics.published")
+    notes = [origins.PUBLISHED, *diagnostics.PUBLISHED_CAVEATS]
+    table = grid("Published scores", frame, None, notes=notes)
+    roster = Roster(frame)
+    order = [roster.label(system) for system in roster.systems]
+    return replace(table, rows=sorted(table.rows, key=lambda row: order.index(row[0])))
+
+
+def figure(
+    frame: pd.DataFrame, *, study: Study | None = None, ax: render.Axes | None = None
+) -> render.Axes:
+    """The published recall and completion with their caveats, from ``diagnostics.published``."""
+    require(frame, ESTIMATE_COLUMNS, "diagnostics.published")
+    notes = [origins.PUBLISHED, *diagnostics.PUBLISHED_CAVEATS]
+    return render.plane("Recall against completion, as published", frame, None, ax, notes=notes)
+
+
+def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
+    """The published leader, and the system whose two scores lie furthest apart."""
+    frame, name = real_rows(frame, None, ESTIMATE_COLUMNS, "diagnostics.published")
+    rows = [(own["complete"], own["recall"]) for own in by_system(frame).values()]
+    extremes = {
+        "the highest completion": max(rows, key=lambda row: row[0]["estimate"]),
+        "completion furthest below its recall": min(
+            rows, key=lambda row: row[0]["estimate"] - row[1]["estimate"]
+        ),
+    }
+    return [
+        f"As published, {name(complete['system'])} has {what}: "
+        f"{wording.with_interval(complete)}, with recall {wording.with_interval(recall)}."
+        for what, (complete, recall) in extremes.items()
+    ]
+
+
+QUESTION = Question(
+    "published",
+    "Published scores",
+    "diagnostics.published",
+    table=table,
+    figure=figure,
+    findings=findings,
+)

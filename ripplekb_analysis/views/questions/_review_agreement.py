@@ -1,0 +1,60 @@
+"""Agreement in review."""
+
+from __future__ import annotations
+
+from itertools import groupby
+
+import pandas as pd
+
+from ...study import Study
+from ..render import wording
+from ..render.frames import records, require
+from ..render.question import Question
+from ..render.table import Row, Table
+
+_STAGES = {"blind": "Blind", "check": "With the key shown"}
+
+
+def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
+    """Agreement at each stage of a review, from ``benchmark.review_agreement``."""
+    require(frame, ("stage", "subject", "agreement", "kappa"), "benchmark.review_agreement")
+    body: list[Row] = []
+    for (stage, subject), rows in groupby(records(frame), lambda r: (r["stage"], r["subject"])):
+        body.append(f"{_STAGES[stage]}: {subject}")
+        body += (
+            [
+                f"{row['reviewer']} and {row['other'] if pd.notna(row['other']) else 'the key'}",
+                wording.count(row["n_judgements"]),
+                wording.percent(row["agreement"]),
+                wording.score(row["kappa"]),
+                f"{row['items_identical']:,} of {row['n_items']:,}",
+            ]
+            for row in rows
+        )
+    header = ["Between", "Judgements", "Agreement", "Cohen's kappa", "Items with no difference"]
+    notes = ["The key is the original one. Once it is shown, the edited sentence is not judged."]
+    return Table("Agreement in the review of the key", frame, header, body, notes)
+
+
+def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
+    """How the reviewers fared without the key, from ``benchmark.review_agreement``."""
+    require(frame, ("stage", "reviewer", "other", "kappa"), "benchmark.review_agreement")
+    told = []
+    for row in records(frame[frame["stage"] == "blind"]):
+        share = f"{row['items_identical']:,} of {wording.counted(row['n_items'], 'item')}"
+        told.append(
+            f"Blind, {row['reviewer']} recovered exactly the original key in {share}."
+            if pd.isna(row["other"])
+            else f"Blind, {row['reviewer']} and {row['other']} marked the same units in {share} "
+            f"(Cohen's kappa over units: {wording.score(row['kappa'])})."
+        )
+    return told
+
+
+QUESTION = Question(
+    "review_agreement",
+    "Agreement in review",
+    "benchmark.review_agreement",
+    table=table,
+    findings=findings,
+)

@@ -1,0 +1,135 @@
+"""Reading the shape of a result frame: its columns, its groups and its significance level."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import pandas as pd
+
+from ...errors import InputError, unknown_name
+from ...estimators.significance import significance_level
+from ...items import PARTITIONS
+from ...metrics import HEADLINE_METRICS
+from ...options import Interval
+from .wording import Record, only
+
+ESTIMATE_COLUMNS = ("system", "metric", "estimate", "conf_low", "conf_high")
+PAIR_COLUMNS = (*ESTIMATE_COLUMNS, "baseline", "p_adjusted")
+# A column that a view adds to head groups of rows in its own words.
+CAPTION = "_caption"
+
+
+def require(frame: pd.DataFrame, columns: Sequence[str], source: str) -> None:
+    """Refuse a frame that lacks a column, and say which function gives the right frame."""
+    lacking = [column for column in columns if column not in getattr(frame, "columns", ())]
+    if lacking:
+        raise InputError(f"the frame has no column {lacking[0]!r}; pass the result of {source}")
+
+
+def records(frame: pd.DataFrame) -> list[Record]:
+    """The rows as dictionaries."""
+    names = list(frame.columns)
+    rows = zip(*(frame[name].tolist() for name in names), strict=True)
+    return [dict(zip(names, row, strict=True)) for row in rows]
+
+
+def metrics_of(frame: pd.DataFrame) -> list[str]:
+    """The frame's metrics in their order, except that completion comes before recall."""
+    metrics = list(frame["metric"].unique())
+    return [m for m in HEADLINE_METRICS[::-1] if m in metrics] + [
+        m for m in metrics if m not in HEADLINE_METRICS
+    ]
+
+
+def group_columns(frame: pd.DataFrame, besides: Sequence[str] = ()) -> list[str]:
+    """The ``by`` columns, which stand before ``metric``, and any setting that varies."""
+    names = list(frame.columns)
+    by = names[names.index("system") + 1 : names.index("metric")] if "metric" in names else []
+    # The variants of a reparse differ in their parser, yet belong side by side.
+    settings = ("budget", "k") if "variant" in names else ("parser", "budget", "k")
+    varying = [n for n in settings if n in names and frame[n].nunique(dropna=False) > 1]
+    found = dict.fromkeys(by + varying + ([CAPTION] if CAPTION in names else []))
+    return [name for name in found if name not in ("baseline", *besides)]
+
+
+def groups(frame: pd.DataFrame, by: Sequence[str]) -> Iterator[tuple[dict[str, Any], pd.DataFrame]]:
+    """Each combination of the columns' values with its rows; partitions in their usual order."""
+    if not by:
+        yield {}, frame
+        return
+    parts = [
+        (dict(zip(by, values, strict=True)), rows)
+        for values, rows in frame.groupby(list(by), sort=False, dropna=False, observed=True)
+    ]
+    usual = {name: place for place, name in enumerate(PARTITIONS)}
+    parts.sort(key=lambda part: usual.get(part[0].get("partition", ""), len(usual)))
+    if by[0] == "metric":
+        metrics = metrics_of(frame)
+        parts.sort(key=lambda part: metrics.index(part[0]["metric"]))
+    yield from parts
+
+
+def values_of(frame: pd.DataFrame, column: str) -> list[Any]:
+    """A column's distinct values, in the order in which they are shown."""
+    if column == "metric":
+        return metrics_of(frame)
+    return [group[column] for group, _ in groups(frame[[column]], [column])]
+
+
+def of_metric(frame: pd.DataFrame, metric: str | None) -> pd.DataFrame:
+    """The rows of one metric: by default completion, or failing that the first."""
+    metrics = metrics_of(frame)
+    if metric is not None and metrics and metric not in metrics:
+        raise unknown_name("metric", metric, metrics)
+    return frame[frame["metric"].isin(metrics[:1] if metric is None else [metric])]
+
+
+def heading(*parts: str) -> str:
+    """The parts that are not empty, as one heading."""
+    text = " · ".join(filter(None, parts))
+    # A user's column name, such as n_affected, keeps its spelling.
+    return text if "_" in text.partition(" ")[0] else text[:1].upper() + text[1:]
+
+
+def group_label(values: Record) -> str:
+    """A group's heading, such as ``partition: report``."""
+    shown = {
+        name: f"{value:g}{'G' * (name == 'budget')}" if isinstance(value, float) else value
+        for name, value in values.items()
+        if not (pd.isna(value) and name in ("budget", "k"))
+    }
+    return ", ".join(
+        str(value) if name == CAPTION else f"{name}: {value}" for name, value in shown.items()
+    )
+
+
+def matching(frame: pd.DataFrame | None, values: Record) -> list[Record]:
+    """The rows of a reference frame, such as chance, that belong to a group."""
+    if frame is None:
+        return []
+    wanted = {n: v for n, v in values.items() if n not in ("parser", CAPTION) and pd.notna(v)}
+    return [row for row in records(frame) if all(row.get(n) == v for n, v in wanted.items())]
+
+
+def alpha(frame: pd.DataFrame) -> float:
+    """The level that an adjusted p-value must fall below: one minus the confidence level."""
+    return significance_level(only(frame, "confidence_level") or Interval.confidence_level)
+
+
+def _estimate(row: Record, metric: str, value: str, low: str, high: str) -> Record:
+    ends = {"estimate": row[value], "conf_low": row[low], "conf_high": row[high]}
+    return {**row, "metric": metric, **ends}
+
+
+def reversal_side(row: Record, metric: str) -> Record:
+    """One metric of a row of ``reversals``, as a row of ``compare``."""
+    return _estimate(row, metric, f"{metric}_difference", f"{metric}_low", f"{metric}_high")
+
+
+def held_out_completion(row: Record) -> Record:
+    """A row of ``calibrate_cutoff``, as a row of ``estimate``."""
+    return _estimate(row, "complete", "complete", "conf_low", "conf_high")
+
+
+def always_complete(row: Record) -> Record:
+    """The share complete in every repeat from ``repeat_variance``, as a row of ``estimate``."""
+    return _estimate(row, "complete", "always_complete", "always_low", "always_high")

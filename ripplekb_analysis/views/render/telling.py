@@ -1,0 +1,66 @@
+"""What all findings share: real systems only, and a few of them at a time."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+import pandas as pd
+
+from ...study import Study
+from . import wording
+from .frames import group_label, records, require
+from .roster import Roster
+from .wording import Record
+
+MOST_TOLD = 3
+
+
+class Finding(str):
+    """A sentence, with how much it matters in this study.
+
+    ``weight`` is the share of completion, or of another score, that is at stake. The scores and
+    what qualifies them weigh more than 1. A sentence without weight never opens a report.
+    """
+
+    weight: float
+
+    def __new__(cls, text: str, weight: float = 0.0) -> "Finding":
+        finding = super().__new__(cls, text)
+        finding.weight = float(weight)
+        return finding
+
+
+def real_rows(
+    frame: pd.DataFrame, study: Study | None, columns: Sequence[str], source: str
+) -> tuple[pd.DataFrame, Callable[[str], str]]:
+    """The checked frame without scripted controls, and the function that names a system."""
+    require(frame, columns, source)
+    roster = Roster(frame, study)
+    return roster.real(frame), roster.label
+
+
+def by_system(frame: pd.DataFrame, column: str = "metric") -> dict[str, dict[Any, Record]]:
+    """Each system's defined estimates, under their value of a column."""
+    found: dict[str, dict[Any, Record]] = {}
+    for row in records(frame[frame["estimate"].notna()]):
+        found.setdefault(row["system"], {})[row[column]] = row
+    return found
+
+
+def first_few(sentences: Iterable[str], rest: str) -> list[str]:
+    """The leading sentences, then one that counts the ``rest``, such as "systems"."""
+    sentences = list(sentences)
+    if len(sentences) <= MOST_TOLD + 1:
+        return sentences
+    return [*sentences[:MOST_TOLD], f"The table has {len(sentences) - MOST_TOLD:,} more {rest}."]
+
+
+def within(group: Record, sentences: Iterable[str]) -> list[str]:
+    """Sentences about one group of rows, each of which says so."""
+    label = group_label(group)
+    return [f"{sentence[:-1]} ({label})." if label else sentence for sentence in sentences]
+
+
+def extent(values: Iterable[float], show: Callable[[float], str] = wording.count) -> str:
+    """The range of some values, such as ``3 to 8``, or the one value that they share."""
+    values = list(values)
+    return " to ".join(dict.fromkeys([show(min(values)), show(max(values))]))

@@ -1,0 +1,207 @@
+"""Numbers, metric names and lists as a reader sees them. Rounding happens only here."""
+
+from collections.abc import Container, Iterable, Mapping
+from decimal import ROUND_HALF_UP, Decimal
+from math import isinf
+from typing import Any
+
+import pandas as pd
+
+from ...metrics import describe
+
+Record = Mapping[str, Any]
+UNDEFINED = "n/a"
+VARIANTS = {
+    "as ranked": "As ranked",
+    "pinned": "Edit pinned first",
+    "strict": "Strict",
+    "unfence": "Fence stripped",
+    "original": "Original key",
+    "adjudicated": "Adjudicated key",
+    "change": "Paired change",
+}
+
+
+def _rounded(value: float, digits: int, avoid: Container[float | Decimal] = ()) -> str:
+    """Round half up, with up to two more digits rather than land on a value to avoid."""
+    if isinf(value):
+        return "infinite"
+    exact = Decimal(f"{value:.11f}")
+    for places in range(digits, digits + 3):
+        step = Decimal(1).scaleb(-places)
+        shown = exact.quantize(step, ROUND_HALF_UP)
+        if shown == exact or shown not in avoid:
+            return f"{shown + 0:,f}".replace("-", "−")
+    return (f"<{shown + step:f}" if exact > shown else f">{shown - step:f}").replace("-", "−")
+
+
+def _digits(value: float, metric: str, avoid: Iterable[int]) -> str:
+    scale, digits = (100, 0) if describe(metric).percent else (1, 2)
+    return _rounded(value * scale, digits, [scale * end for end in avoid])
+
+
+def score(value: float, metric: str = "recall") -> str:
+    """A score, which shows as nothing or as perfect only if it is.
+
+    Examples
+    --------
+    >>> score(0.2, "complete"), score(0.004, "complete"), score(0.999)
+    ('20%', '0.4%', '0.999')
+    """
+    if pd.isna(value):
+        return UNDEFINED
+    return _digits(value, metric, (0, 1)) + ("%" if describe(metric).percent else "")
+
+
+def percent(share: float) -> str:
+    """Any share as a percentage."""
+    return score(share, "complete")
+
+
+def size(value: float, metric: str) -> str:
+    """The size of a difference, in percentage points where the metric is a percentage."""
+    return score(abs(value), metric).replace("%", " pp")
+
+
+def difference(value: float, metric: str) -> str:
+    """A difference with its sign."""
+    if pd.isna(value):
+        return UNDEFINED
+    return _signed(value, metric) + (" pp" if describe(metric).percent else "")
+
+
+def _signed(value: float, metric: str) -> str:
+    digits = _digits(value, metric, (-1, 0, 1))
+    return f"+{digits}" if digits[0].isdigit() and digits.strip("0.") else digits
+
+
+def is_difference(row: Record) -> bool:
+    """Whether a row of estimates holds a difference rather than a level."""
+    return (
+        "baseline" in row or row.get("variant") == "change" or describe(row["metric"]).bounds[0] < 0
+    )
+
+
+def with_interval(row: Record, signed: bool | None = None) -> str:
+    """A row's estimate and interval, such as ``20% (14–27)``."""
+    metric, value, low, high = row["metric"], row["estimate"], row["conf_low"], row["conf_high"]
+    signed = is_difference(row) if signed is None else signed
+    shown = difference(value, metric) if signed else score(value, metric)
+    if pd.isna(value) or pd.isna(low) or row.get("method") == "exact":
+        return shown
+    if signed:
+        return f"{shown} ({_signed(low, metric)} to {_signed(high, metric)})"
+    return f"{shown} ({span(low, high, metric)})"
+
+
+def span(low: float, high: float, metric: str) -> str:
+    """An interval, whose ends may round outwards to a bound but never inwards."""
+    return f"{_digits(low, metric, [1])}–{_digits(high, metric, [0])}"
+
+
+def count(value: float) -> str:
+    """A count, which averaging over repeats can make fractional."""
+    if pd.isna(value):
+        return UNDEFINED
+    return _rounded(value, 1, [round(value, 0)]).removesuffix(".0")
+
+
+def counted(value: float, noun: str) -> str:
+    """A count with its noun, such as ``1 item`` or ``2 items``."""
+    return f"{count(value)} {noun}{'' if value == 1 else 's'}"
+
+
+def p_value(p: float) -> str:
+    """A p-value to three places."""
+    if pd.isna(p):
+        return UNDEFINED
+    return "<0.001" if p < 0.001 else _rounded(p, 3, [Decimal("0.05")])
+
+
+def listed(names: Iterable[str], most: int = 5) -> str:
+    """Names joined as in a sentence; a long list ends with a count of the rest."""
+    names = list(names)
+    if len(names) > most + 1:
+        names = [*names[:most], f"{len(names) - most} others"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def only(frame: pd.DataFrame, column: str) -> Any:
+    """The one value that a column holds throughout, or None."""
+    values = frame[column].dropna().unique() if column in frame else []
+    return values[0] if len(values) == 1 else None
+
+
+def depth(frame: pd.DataFrame) -> str:
+    """The depth that all rows share, such as ``@2G`` or ``@10``; otherwise nothing."""
+    budget, k = only(frame, "budget"), only(frame, "k")
+    if budget is not None and frame["budget"].notna().all():
+        return f"@{budget:g}G"
+    # Beside a target, k is each system's own result and not a setting.
+    return f"@{k:.0f}" if k and frame["k"].notna().all() and "target" not in frame else ""
+
+
+def metric_label(metric: str, at: str = "") -> str:
+    """A metric's name, with the depth after recall and completion."""
+    return describe(metric).label + (at if metric in ("recall", "complete") else "")
+
+
+def metric_noun(metric: str) -> str:
+    """A metric's name inside a sentence."""
+    label = describe(metric).label
+    if metric == "complete":
+        return "completion"
+    return label if label == metric else label[0].lower() + label[1:]
+
+
+def provenance(frame: pd.DataFrame) -> str:
+    """One line that says how a frame's figures were made."""
+    parts = []
+    lows = frame[[name for name in frame.columns if str(name).endswith("_low")]]
+    if lows.notna().any(axis=None) and only(frame, "method") != "exact":
+        level = only(frame, "confidence_level")
+        name = "intervals" if level is None else f"{stated_percent(level)} intervals"
+        if "method" in frame:
+            name += f" ({', '.join(sorted({*frame['method'].dropna()} - {'exact'}))})"
+        parts.append(f"{name} are unadjusted for multiple comparisons")
+    if parser := only(frame, "parser"):
+        parts.append(f"{parser} parser")
+    if at := depth(frame).removeprefix("@"):
+        where = ", where G is an item's number of affected units" if at.endswith("G") else ""
+        parts.append(f"rankings read to a depth of {at}{where}")
+    line = "; ".join(parts)
+    return line and f"{line[0].upper()}{line[1:]}."
+
+
+def hops(distance: float) -> str:
+    """A distance from the edit."""
+    return counted(distance, "hop") if distance else "The edit"
+
+
+def key_error(row: Record) -> str:
+    """A supposed error in the key, such as ``10% of edges dropped``."""
+    share = stated_percent(row["share"])
+    names = {"none": "as given", "units added": f"{share} more affected units"}
+    return names.get(row["error"], f"{share} of {row['error']}")
+
+
+def stated_percent(share: float | None) -> str:
+    """A share that the user chose, as typed."""
+    return "the target" if share is None else f"{share * 100:g}%"
+
+
+def cutoff(k: float, n_calibration: int) -> str:
+    """A calibrated cutoff, in words if it is infinite."""
+    if not n_calibration:
+        return "no items to calibrate on"
+    return "none reaches the target" if isinf(k) else count(k)
+
+
+def budgets_between(row: Record) -> str:
+    """The two budgets between which an order changes."""
+    return f"{row['budget_before']:g}G and {row['budget_after']:g}G"
+
+
+def claim(row: Record) -> str:
+    """What a conclusion about two systems concerns: a metric, or a reversal."""
+    return "reversal" if row["claim"] == "reversal" else metric_noun(row["metric"])

@@ -1,5 +1,0 @@
-"""One table per result: a frame in, a ``Table`` out."""
-
-import lazy_loader
-
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
