@@ -1,11 +1,16 @@
-"""The audit's fixed criteria."""
+"""The audit's fixed criteria, for each edition."""
 
 import tomllib
 from hashlib import sha256
 from importlib.resources import files
 
 # Read as text, so that a checkout with other line endings gives the same hash.
-_TEXT = files(__package__).joinpath("criteria.toml").read_text(encoding="utf-8")
+_TEXTS = {
+    edition: files(__package__).joinpath(name).read_text(encoding="utf-8")
+    for edition, name in (("recipe", "criteria.toml"), ("hard", "criteria-hard.toml"))
+}
 
-CRITERIA = tomllib.loads(_TEXT)
-CRITERIA_SHA256 = sha256(_TEXT.encode()).hexdigest()
+EDITIONS = {edition: tomllib.loads(text) for edition, text in _TEXTS.items()}
+SHA256 = {edition: sha256(text.encode()).hexdigest() for edition, text in _TEXTS.items()}
+CRITERIA = EDITIONS["recipe"]
+CRITERIA_SHA256 = SHA256["recipe"]
