@@ -1,6 +1,5 @@
 """The commands that print scores."""
 
-import sys
 from typing import Any
 
 import click
@@ -77,13 +76,14 @@ def score(parsers: tuple[str, ...], output: str | None, **options: Any) -> None:
     """Write each item's scores, as CSV on standard output by default."""
     import pandas as pd
 
-    from ..io.score_files import write_delimited, write_scores
+    from ..io.csv_text import csv_text
+    from ..io.score_files import write_scores
 
     study = _selected(options)
     frames = [rk.score(study, parser=parser, **options) for parser in dict.fromkeys(parsers)]
     scores = pd.concat(frames, ignore_index=True)
     if output in (None, "-"):
-        write_delimited(scores, sys.stdout.buffer)
+        click.echo(csv_text(scores).encode(), nl=False)
     else:
         write_scores(scores, output, inputs=study.files)
 

@@ -15,6 +15,7 @@ import pandas as pd
 import pyarrow as pa
 
 from ..errors import InputError, unknown_name
+from .csv_text import unguarded
 from .folders import unzipped
 from .headers import MAX_TITLE_ROWS, Wanted
 from .jsonl import read_jsonl
@@ -104,6 +105,7 @@ def delimited(wanted: Wanted, encoding: str | None) -> Grid:
     if below and not any([*below[0][len(headers) :], *headers[len(below[0]) :]]):
         headers = (headers + [""] * len(below[0]))[: len(below[0])]
     body = "".join(text.split("\n", end)[end:]).encode(errors="replace") + b"\n"
+    as_typed = unguarded if text.startswith('"') else str
     del text
 
     skipped: list[Any] = []
@@ -125,7 +127,7 @@ def delimited(wanted: Wanted, encoding: str | None) -> Grid:
     for chunks in table.unify_dictionaries().columns:
         cells = chunks.combine_chunks()
         codes, texts = cells.indices.to_numpy(), cells.dictionary.to_pylist()
-        columns.append(_column(codes, texts))
+        columns.append(_column(codes, map(as_typed, texts)))
         if any("\n" in text for text in texts):
             breaks += np.array([text.count("\n") for text in texts])[codes]
 
@@ -145,6 +147,7 @@ def delimited(wanted: Wanted, encoding: str | None) -> Grid:
     if len(table) and body[-2:-1] in b".," and re.fullmatch(r"\d+[.,]", columns[-1][-1]):
         cause = "the last line looks cut off inside a number; complete or remove it"
         raise InputError(cause, path, int(lines[-1]))
+    headers = [*map(as_typed, headers)]
     return Grid(headers, columns, lines, header_line, point_is_decimal=separator != ";")
 
 

@@ -1,16 +1,18 @@
 """Writing the scores frame in the formats that load back as scored tables."""
 
+import gzip
+import io
 from collections.abc import Callable, Iterable
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import BinaryIO
 
 import numpy as np
 import pandas as pd
 
 from ..errors import InputError, unknown_name
 from .atomic import atomic_path
+from .csv_text import csv_text
 from .jsonl import write_jsonl
 from .tables import table_suffix
 
@@ -31,15 +33,16 @@ def write_scores(
         raise unknown_name("file ending", suffix, _WRITERS)
     if suffix in (".parquet", ".xlsx") and path.suffix.lower() == ".gz":
         raise InputError("this format is compressed already; drop the .gz", path)
-    with atomic_path(path) as scratch:
-        _WRITERS[suffix](scores, scratch)
+    try:
+        with atomic_path(path) as scratch:
+            _WRITERS[suffix](scores, scratch)
+    except OSError as error:
+        raise InputError(f"cannot be written: {error.strerror or error}", path) from None
 
 
-def write_delimited(scores: pd.DataFrame, target: Path | BinaryIO, separator: str = ",") -> None:
-    """Write CSV with every digit."""
-    zipped = isinstance(target, Path) and target.suffix == ".gz"
-    compression = {"method": "gzip", "mtime": 0} if zipped else None
-    scores.to_csv(target, sep=separator, index=False, lineterminator="\n", compression=compression)
+def _delimited(scores: pd.DataFrame, path: Path, separator: str = ",") -> None:
+    data = csv_text(scores, separator).encode()
+    path.write_bytes(gzip.compress(data, mtime=0) if path.suffix.lower() == ".gz" else data)
 
 
 def _plain(scores: pd.DataFrame) -> pd.DataFrame:
@@ -51,15 +54,20 @@ def _plain(scores: pd.DataFrame) -> pd.DataFrame:
 def _workbook(scores: pd.DataFrame, path: Path) -> None:
     if len(scores) >= _EXCEL_ROWS:
         raise InputError(f"{len(scores):,} rows do not fit a worksheet; write .parquet instead")
-    as_typed = {"options": {"strings_to_formulas": False, "strings_to_urls": False}}
-    _plain(scores).to_excel(
-        path, sheet_name="scores", index=False, engine="xlsxwriter", engine_kwargs=as_typed
-    )
+    # Built in memory, so that a full disk is a plain OSError and leaves no half-closed zip file.
+    options = {"strings_to_formulas": False, "strings_to_urls": False, "in_memory": True}
+    book = io.BytesIO()
+    with pd.ExcelWriter(book, "xlsxwriter", engine_kwargs={"options": options}) as writer:
+        # XlsxWriter takes {=...} for an array formula whatever its options say.
+        page = writer.book.add_worksheet("scores")
+        page.add_write_handler(str, lambda page, *cell: page.write_string(*cell) if cell[2] else 0)
+        _plain(scores).to_excel(writer, sheet_name="scores", index=False)
+    path.write_bytes(book.getvalue())
 
 
 _WRITERS: dict[str, Callable[[pd.DataFrame, Path], object]] = {
-    ".csv": write_delimited,
-    ".tsv": partial(write_delimited, separator="\t"),
+    ".csv": _delimited,
+    ".tsv": partial(_delimited, separator="\t"),
     ".parquet": lambda scores, path: scores.to_parquet(path, index=False),
     ".jsonl": lambda scores, path: write_jsonl(path, _plain(scores).to_dict("records")),
     ".xlsx": _workbook,
