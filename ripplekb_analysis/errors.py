@@ -4,24 +4,38 @@ from collections.abc import Iterable
 from os import PathLike
 
 
-class InputError(ValueError):
-    """A file, option or name that cannot be used as given.
+class Source(str):
+    """Stands for the path in an error, where what is counted is not lines: rows or records."""
 
-    Examples
-    --------
-    >>> print(InputError("recall is 1.5", "scores.csv", 7))
-    scores.csv, line 7: recall is 1.5
-    """
+    counts: str
+
+    def __new__(cls, name: object, counts: str = "row") -> "Source":
+        source = super().__new__(cls, name)
+        source.counts = counts
+        return source
+
+
+class InputError(ValueError):
+    """A file, option or name that cannot be used as given; the message says where and why."""
 
     def __init__(
         self, cause: str, path: str | PathLike[str] | None = None, line: int | None = None
     ) -> None:
-        place = f"{path}, line {line}" if line else path
+        self.cause = cause
+        place = f"{path}, {getattr(path, 'counts', 'line')} {line}" if line else path
         super().__init__(f"{place}: {cause}" if path else cause)
+
+    def _render_traceback_(self) -> list[str]:
+        """What IPython shows in place of a traceback."""
+        return [f"{type(self).__name__}: {self}"]
 
 
 class UnsupportedError(InputError):
     """An analysis that needs something the study lacks. A report shows it and goes on."""
+
+
+class UnscorableRun(InputError):
+    """A run whose score would mean nothing. ``load`` lists it apart, and opens the study."""
 
 
 def unknown_name(kind: str, name: object, known: Iterable[object]) -> InputError:

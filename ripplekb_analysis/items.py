@@ -1,7 +1,9 @@
 """The records of a study's files: items, and the answers that runs give."""
 
+import json
 from collections.abc import Iterable
-from typing import ClassVar, Literal
+from hashlib import sha256
+from typing import Any, ClassVar, Literal
 
 from msgspec import Struct
 
@@ -59,6 +61,18 @@ class Item(Struct, omit_defaults=True, gc=False):
     documents: list[Document] = []
     edges: list[tuple[str, str]] | None = None
     affected: list[str] | None = None
+    # Objects, when this package wrote them. Other tools may use the names for anything.
+    construction: Any = None
+    tags: Any = None
+
+    def text_hash(self) -> str:
+        """A hash of all that a system is shown, which a revised key leaves as it is."""
+        edit = self.edit and (self.edit.description, self.edit.old, self.edit.new)
+        documents = [
+            (document.title or "", [(unit.unit_id, unit.text) for unit in document.units])
+            for document in self.documents
+        ]
+        return sha256(json.dumps([edit, documents]).encode()).hexdigest()[:12]
 
     def units(self) -> list[Unit]:
         """Every candidate, in reading order."""
@@ -95,3 +109,8 @@ class Answer(Struct, omit_defaults=True, gc=False):
     ranking: list[str] | None = None
     repeat: int = 0
     failure: Literal["provider_error", "expired", "refused", "cut_off"] | None = None
+    error: Any = None  # the provider's own words
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    seen: str | None = None  # the text_hash of the item that the system was shown
+    asked: int | None = None  # how many items the run was limited to

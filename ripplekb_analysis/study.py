@@ -1,6 +1,6 @@
 """A study: an answer key and the runs made on it, or a table of their scores."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import compress, islice
@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from .errors import InputError, UnsupportedError, unknown_name
-from .items import PARTITIONS, Item
+from .items import PARTITIONS, Answer, Item
 from .status import Status
 
 
@@ -19,6 +19,13 @@ def ragged_rows(sizes: np.ndarray, chosen: np.ndarray) -> np.ndarray:
     """The rows of the chosen blocks, in an array made of consecutive blocks of these sizes."""
     shift = np.cumsum(sizes)[chosen] - np.cumsum(sizes[chosen])
     return np.arange(sizes[chosen].sum()) + np.repeat(shift, sizes[chosen])
+
+
+def settings_of(table: pd.DataFrame) -> np.ndarray:
+    """A number for each row's system, parser and depth in a scored table."""
+    k = table["cutoff"].where(table["budget"].isna())
+    groups = table.groupby(["system", "parser", "budget", k], dropna=False, sort=False)
+    return groups.ngroup().to_numpy()
 
 
 @dataclass(frozen=True)
@@ -72,32 +79,31 @@ class Run:
     """One system's parsed answers, ordered by item and repeat.
 
     ``answers`` has ``item`` (a position in the key), ``repeat``, ``line``, ``has_text``,
-    ``n_listed`` and a ``Status`` code under each parser's name.
-    ``units`` has a row per answer and affected unit:
-    ``rank`` (infinite if absent), ``copied`` and ``numbers_kept``. A fenced reply holds the ranks
-    of its inside, which count only where the parser's status is OK.
+    ``n_listed``, the token counts (-1 if unknown) and a ``Status`` code under each parser's name.
+    ``units`` has a row per answer and affected unit: ``rank`` (infinite if absent), ``copied`` and
+    ``numbers_kept``. These are what the most lenient parser reads, and count only where the
+    chosen parser's status is OK. ``reread`` gives the whole answers again, with their lines.
     """
 
     answers: pd.DataFrame
     units: pd.DataFrame
     path: Path | None = None
     lines_outside_key: int = 0
+    reread: Callable[[], Iterable[tuple[int, Answer]]] | None = None
+    missing_rule: str = "zero"
+    notes: tuple[str, ...] = ()
+
+    def rows(self, key: Key, kept: np.ndarray) -> "Run":
+        """The answers that the mask keeps."""
+        sizes = key.items["n_affected"].to_numpy()[self.answers["item"]]
+        units = self.units[np.repeat(kept, sizes)].reset_index(drop=True)
+        return replace(self, answers=self.answers[kept].reset_index(drop=True), units=units)
 
     def subset(self, key: Key, keep: np.ndarray) -> "Run":
         """The answers to the items of ``key`` that the mask keeps."""
-        item = self.answers["item"].to_numpy()
-        kept = keep[item]
-        answers = self.answers[kept].assign(item=(np.cumsum(keep) - 1)[item[kept]])
-        units = self.units[np.repeat(kept, key.items["n_affected"].to_numpy()[item])]
-        return replace(
-            self, answers=answers.reset_index(drop=True), units=units.reset_index(drop=True)
-        )
-
-    @property
-    def absent_repeats(self) -> int:
-        """How many repeats are lacking for items that have at least one."""
-        answered = self.answers[self.answers["strict"] != Status.MISSING]
-        return answered["item"].nunique() * answered["repeat"].nunique() - len(answered)
+        run = self.rows(key, keep[self.answers["item"]])
+        item = (np.cumsum(keep) - 1)[run.answers["item"]]
+        return replace(run, answers=run.answers.assign(item=item))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -110,8 +116,8 @@ class Study:
         The name of the folder or file.
     kind : {"items", "trec", "table"}
         Items with runs, a TREC study, or a scored table.
-    path : Path
-        What was loaded.
+    path : Path or None
+        What was loaded; None if the key or table came from memory.
     files : tuple of Path
         Every input file, the key first.
     system_info : dict
@@ -120,13 +126,15 @@ class Study:
         What ``study.toml`` says of the study as a whole.
     items : tuple of Item
         The items with their text, in the key's order; empty for the other kinds.
-    loaded_with, loaded_partitions
-        The other arguments of ``load``, and the partitions before any ``select``.
+    unscored : dict
+        The cause for each run that cannot be scored. These are not among ``systems``.
+    loaded_with : dict
+        The other arguments of ``load``.
     """
 
     name: str
     kind: Literal["items", "trec", "table"]
-    path: Path
+    path: Path | None
     files: tuple[Path, ...]
     system_info: Mapping[str, SystemInfo]
     key: Key
@@ -136,7 +144,27 @@ class Study:
     table: pd.DataFrame | None = None
     load_notes: tuple[str, ...] = ()
     loaded_with: Mapping[str, Any] = field(default_factory=dict)
-    loaded_partitions: tuple[str, ...] = ()
+    unscored: Mapping[str, str] = field(default_factory=dict)
+    selected_from: "Study | None" = None
+
+    @property
+    def whole(self) -> "Study":
+        """The study before any ``select``."""
+        return self.selected_from or self
+
+    @property
+    def loaded_partitions(self) -> tuple[str, ...]:
+        """The partitions before any ``select``."""
+        return tuple(self.whole.partitions)
+
+    def who_lacks(self, has: Callable[["Study"], object]) -> str:
+        """For a message on something absent: "the selection" if the whole study ``has`` it."""
+        return "the selection" if self.selected_from and has(self.whole) else "this study"
+
+    @property
+    def in_memory(self) -> bool:
+        """Whether some part has no file, so that only ``save`` can hand it to another process."""
+        return self.path is None or any(run.path is None for run in self.runs.values())
 
     @property
     def systems(self) -> list[str]:
@@ -162,17 +190,51 @@ class Study:
         ]
         return len({*ran_on}) < len(ran_on)
 
+    @cached_property
+    def coverage(self) -> pd.DataFrame:
+        """Per system, how much of the partitions that it touches it answered.
+
+        Of ``n_expected`` items it is scored on ``n_items`` and has no line for ``n_absent``.
+        Those score zero unless the run is ``partial``. ``n_absent_repeats`` are left out.
+        """
+        counts: dict[str, tuple[int, ...]] = {}
+        codes = self.key.partition_codes
+        sizes = np.bincount(codes)
+        for name, run in self.runs.items():
+            item, repeat, status = run.answers[["item", "repeat", "strict"]].to_numpy().T
+            counts[name] = _covered(
+                item, repeat, status != Status.MISSING, sizes[codes[item]], codes
+            )
+        if (table := self.table) is not None:
+            item = pd.Index(self.key.items["item_id"]).get_indexer(table["item_id"])
+            size = np.asarray(table.get("partition_size", sizes[codes[item]]))
+            answered = (table["status"] != "missing").to_numpy(bool, na_value=True)
+            repeat = table["repeat"].to_numpy()
+            for at in table.groupby(settings_of(table)).indices.values():
+                found = _covered(item[at], repeat[at], answered[at], size[at], codes)
+                name = table["system"].iloc[at[0]]
+                counts[name] = max(counts.get(name, found), found, key=lambda one: one[2:])
+        names = ["n_items", "n_expected", "n_absent", "n_absent_repeats"]
+        frame = pd.DataFrame(counts.values(), pd.Index(counts, name="system"), names, int)
+        return frame.assign(partial=frame["n_items"] < frame["n_expected"]).sort_index()
+
     @property
     def notes(self) -> list[str]:
-        """What was left out of the scores, and counted."""
-        notes = list(self.load_notes)
-        for system, run in self.runs.items():
-            if run.lines_outside_key:
+        """What was left out of the scores or scored zero, and counted."""
+        notes = [*self.load_notes]
+        notes += [f"{name} has no score: {cause}." for name, cause in self.unscored.items()]
+        notes += [f"{name}: {note}" for name, run in self.runs.items() for note in run.notes]
+        for name, n_items, n_expected, absent, repeats, partial in self.coverage.itertuples():
+            if partial:
                 notes.append(
-                    f"{system}: left out {run.lines_outside_key:,} line(s) outside the key."
+                    f"{name}: a partial run, scored on {n_items:,} of {n_expected:,} items."
                 )
-            if absent := run.absent_repeats:
-                notes.append(f"{system}: left out {absent:,} absent repeat(s) of answered items.")
+            elif absent:
+                notes.append(f"{name}: {absent:,} missing item(s) score zero.")
+            if name in self.runs and (outside := self.runs[name].lines_outside_key):
+                notes.append(f"{name}: left out {outside:,} line(s) outside the key.")
+            if repeats:
+                notes.append(f"{name}: left out {repeats:,} absent repeat(s) of answered items.")
         return notes
 
     def require_items(self, analysis: str) -> tuple[Item, ...]:
@@ -201,7 +263,7 @@ class Study:
         Parameters
         ----------
         partitions, systems : str or list of str, optional
-            The names to keep; all by default.
+            The names to keep; all by default. A system also answers to its label.
         post_hoc : bool
             False drops the systems marked †.
 
@@ -219,7 +281,7 @@ class Study:
             raise InputError(f"post_hoc must be True or False, not {post_hoc!r}")
         spelled = {name.casefold(): name for name in self.partitions}
         wanted = [spelled.get(one.casefold(), one) for one in _names(partitions, self.partitions)]
-        names = _names(systems, self.systems)
+        names = [self._system_called(one) for one in _names(systems, self.systems)]
         for kind, asked, known in (
             ("partition", wanted, self.partitions),
             ("system", names, self.systems),
@@ -238,7 +300,19 @@ class Study:
             chosen = replace(self, key=key, table=self.table[rows].reset_index(drop=True))
         if not keep.any() or (self.systems and not chosen.systems):
             raise InputError("the selection is empty: no chosen system ran on a chosen partition")
-        return chosen
+        unscored = self.unscored if systems is None else {}
+        return replace(chosen, unscored=unscored, selected_from=self.whole)
+
+    def _system_called(self, name: str) -> str:
+        if name in self.unscored:
+            raise InputError(f"system {name!r} cannot be scored: {self.unscored[name]}")
+        if name in self.system_info:
+            return name
+        labels = {name, name.rstrip(" †")}
+        meant = [one for one in self.systems if self.system_info[one].label in labels]
+        if len(meant) > 1:
+            raise InputError(f"{name!r} labels several systems; use one of: {', '.join(meant)}")
+        return meant[0] if meant else name
 
     def _subset(self, keep: np.ndarray, runs: Mapping[str, Run]) -> "Study":
         narrowed = {name: run.subset(self.key, keep) for name, run in runs.items()}
@@ -254,6 +328,16 @@ class Study:
             f"<Study {self.name!r}: {len(self.key.items):,} items in {', '.join(self.partitions)}; "
             f"systems: {', '.join(self.systems) or 'none'}>"
         )
+
+
+def _covered(
+    item: np.ndarray, repeat: np.ndarray, answered: np.ndarray, size: np.ndarray, codes: np.ndarray
+) -> tuple[int, ...]:
+    """One row of ``coverage``; ``size`` is that of each answer's partition."""
+    n_expected = size[np.unique(codes[item], return_index=True)[1]].sum()
+    n_answered = len(pd.unique(item[answered]))
+    absent_repeats = n_answered * len(pd.unique(repeat[answered])) - answered.sum()
+    return len(pd.unique(item)), n_expected, n_expected - n_answered, absent_repeats
 
 
 def _names(given: str | Iterable[str] | None, default: list[str]) -> list[str]:

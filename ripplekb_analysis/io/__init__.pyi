@@ -1,4 +1,6 @@
 from .folders import EXAMPLE as EXAMPLE
+from .folders import EXAMPLE_HARD as EXAMPLE_HARD
+from .folders import EXAMPLES as EXAMPLES
 from .folders import check_name as check_name
 from .jsonl import read_jsonl as read_jsonl
 from .jsonl import write_jsonl as write_jsonl

@@ -7,10 +7,24 @@ from pathlib import Path
 from ..errors import InputError
 
 EXAMPLE = Path(__file__).parent.parent / "data" / "example"
+EXAMPLE_HARD = EXAMPLE.with_name("example-hard")
+EXAMPLES = {folder.name: folder for folder in (EXAMPLE, EXAMPLE_HARD)}
 # Where an adjudicated study keeps its record and the items as they were.
 REVIEW_FOLDER = "review"
 ORIGINAL_ITEMS = "original-items.jsonl"
-_RUN_SUFFIXES = {".jsonl", ".ndjson", ".json", ".out", ".run", ".txt", ".trec", ".tsv", ".res"}
+_RUN_SUFFIXES = {
+    ".jsonl",
+    ".ndjson",
+    ".json",
+    ".out",
+    ".run",
+    ".txt",
+    ".trec",
+    ".tsv",
+    ".res",
+    ".eval",
+    ".parquet",
+}
 _CLUTTER = re.compile(
     r"^([.#]|~\$|(README|LICEN[CS]E)(\.|$))|~$"
     r"|^(__MACOSX|__pycache__|Thumbs\.db|desktop\.ini|manifest\.json\.out)$",

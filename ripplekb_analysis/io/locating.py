@@ -6,7 +6,15 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..errors import InputError
-from .folders import EXAMPLE, ORIGINAL_ITEMS, REVIEW_FOLDER, is_jsonl, listed_files, unzipped
+from .folders import (
+    EXAMPLE,
+    EXAMPLES,
+    ORIGINAL_ITEMS,
+    REVIEW_FOLDER,
+    is_jsonl,
+    listed_files,
+    unzipped,
+)
 from .jsonl import read_jsonl
 from .providers import is_batch_line
 from .tables import TABLE_SUFFIXES, table_suffix
@@ -26,8 +34,9 @@ class Located(NamedTuple):
 
 def locate(study: Location | None, runs: Sequence[Location] | None) -> Located:
     """Find what ``load`` is to read."""
-    means_example = study is None or (study == EXAMPLE.name and runs and not Path(study).exists())
-    path = EXAMPLE if means_example else _existing(study)
+    if isinstance(study, str) and study in EXAMPLES and not Path(study).exists():
+        study = EXAMPLES[study]
+    path = EXAMPLE if study is None else _existing(study)
     given = [file for one in runs or () for file in _files_at(_existing(one))]
     folder = path if path.is_dir() else path.parent
     key = _key_in(path) if path.is_dir() else (path if _is_key(path, bool(given)) else None)

@@ -8,15 +8,17 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import InputError, UnsupportedError, unknown_name
+from ..errors import InputError, Source, UnsupportedError, unknown_name
 from ..items import Answer
 from ..scoring import parse_response, parse_run
+from ..scoring.missing import settled_run
 from ..study import Key, Study
+from .atomic import atomic_path, write_text
 from .folders import check_name, listed_files, stem
 from .jsonl import read_jsonl, write_jsonl
 from .progress import with_progress
 from .providers import is_batch_line, read_batch_results
-from .study_toml import FILE_NAME, read_study_toml, record_system
+from .study_toml import FILE_NAME, read_study_toml, with_system
 
 _SURELY_FOREIGN = 10  # rankings
 
@@ -78,19 +80,29 @@ def raw_answers(study: Study, system: str) -> Iterator[Answer]:
     """
     if system not in study.systems:
         raise unknown_name("system", system, study.systems)
-    path = study.runs[system].path if study.kind == "items" else None
-    if path is None:
-        raise UnsupportedError("Raw answers need a run in JSON Lines, which this system lacks.")
+    reread = study.runs[system].reread if study.runs else None
+    if reread is None:
+        raise UnsupportedError("Raw answers need a run, and this system has only its scores.")
     wanted = study.key.affected_by_item
-    return (answer for _, answer in read_answers(path, study.key) if answer.item_id in wanted)
+    return (answer for _, answer in reread() if answer.item_id in wanted)
+
+
+def rankings(study: Study, system: str, parser: str) -> Iterator[tuple[str, int, list[str]]]:
+    """The item, repeat and whole list of ids of each answer that this parser can read."""
+    for answer in raw_answers(study, system):
+        if answer.response is None and answer.ranking is not None and not answer.failure:
+            yield answer.item_id, answer.repeat, answer.ranking
+        elif not getattr(parsed := parse_response(answer.response or "", answer.failure), parser):
+            yield answer.item_id, answer.repeat, [entry.unit_id for entry in parsed.entries]
 
 
 def rescored(study: Study, key: Key) -> Study:
     """The study with its runs read again, against another key for the same items."""
-    runs = {
-        name: parse_run(key, enumerate(raw_answers(study, name), 1))
-        for name in with_progress(study.systems, "Reading runs again")
-    }
+    runs = {}
+    for name, run in with_progress(study.runs.items(), "Reading runs again"):
+        again = parse_run(key, enumerate(raw_answers(study, name), 1), Source(name))
+        again = settled_run(key, again, run.missing_rule)
+        runs[name] = replace(run, answers=again.answers, units=again.units)
     return replace(study, key=key, runs=runs)
 
 
@@ -118,16 +130,26 @@ def write_run(
     info: Mapping[str, Any] | None = None,
     suffix: str = ".jsonl",
     overwrite: bool = False,
+    keep_marks: bool = True,
 ) -> Path:
-    """Publish a run whole as ``runs/<system>.jsonl``, and note ``info`` in ``study.toml``."""
+    """Publish a run whole as ``runs/<system>.jsonl``, and note ``info`` in ``study.toml``.
+
+    Without ``keep_marks``, the label, marks and published row under that name are dropped.
+    """
     folder = Path(study_folder)
     earlier = check_run_name(folder, system, overwrite=overwrite)
     path = folder / "runs" / f"{system}{suffix}"
-    write_jsonl(path, answers)
+    toml = folder / FILE_NAME
+    text = toml.read_text("utf-8-sig") if toml.exists() else ""
+    described = with_system(text, system, info or {}, keep_marks=keep_marks)
+    with atomic_path(path) as scratch:
+        write_jsonl(scratch, answers)
+        if text and not keep_marks:  # first, so that no failure leaves new answers an old label
+            write_text(toml, with_system(text, system, {}, keep_marks=False))
     for other in {*earlier} - {path}:
         other.unlink()
     if info:
-        record_system(folder, system, info)
+        write_text(toml, described)
     return path
 
 

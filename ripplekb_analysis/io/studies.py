@@ -3,6 +3,7 @@
 import filecmp
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from ..scoring import answer_key, parse_run
+from ..scoring.missing import check_missing, settled_run, settled_table
 from ..study import Key, Study, SystemInfo
 from .folders import by_system, is_jsonl, listed_files, stem, unzipped
 from .item_files import read_items
@@ -26,6 +28,7 @@ def load(
     *,
     columns: Mapping[str, str] | None = None,
     encoding: str | None = None,
+    missing: str = "auto",
 ) -> Study:
     """Load a study, parsing each reply once.
 
@@ -58,6 +61,7 @@ def load(
     >>> rk.load().partitions
     ['development', 'selection', 'report']
     """
+    check_missing(missing)
     named = [runs] if isinstance(runs, str | PathLike) else list(runs or ())
     found = locate(study, None if runs is None else named)
     if found.key is None:
@@ -66,13 +70,15 @@ def load(
         loaded = (_load_items if is_jsonl(found.key) else _load_trec)(
             found.key, by_system(found.files)
         )
+    if loaded.table is not None:
+        loaded = replace(loaded, table=settled_table(loaded.table, missing))
     loaded = replace(
         loaded,
+        runs={name: settled_run(loaded.key, run, missing) for name, run in loaded.runs.items()},
         name=found.path.resolve().name if found.path.is_dir() else unzipped(found.path).stem,
         path=found.path,
         files=(*loaded.files, *found.review),
         loaded_with={"runs": [*map(str, named)] or None, "columns": columns, "encoding": encoding},
-        loaded_partitions=tuple(loaded.partitions),
     )
     return _described(loaded, found.folder, all_runs=runs is None and found.path.is_dir())
 
@@ -81,7 +87,9 @@ def _load_items(key_path: Path, files: Mapping[str, Path]) -> Study:
     items = read_items(key_path)
     key = answer_key(items)
     runs = {
-        system: parse_run(key, read_answers(path, key), path)
+        system: replace(
+            parse_run(key, read_answers(path, key), path), reread=partial(read_answers, path, key)
+        )
         for system, path in with_progress(files.items(), "Reading runs")
     }
     study = Study("", "items", key_path, (key_path, *files.values()), {}, key, items=items)
@@ -113,9 +121,7 @@ def _load_tables(
     key = Key(items.assign(n_candidates=np.nan).reset_index(drop=True), pd.DataFrame())
     marks = table.groupby("system")[["post_hoc", "scripted"]].any()
     info = {name: SystemInfo(name, *flags) for name, *flags in marks.itertuples()}
-    missing = table.loc[table["status"] == "missing"].groupby("system")["item_id"].nunique()
-    notes = tuple(f"{name}: {n:,} missing item(s) score zero." for name, n in missing.items())
-    return Study("", "table", files[0], tuple(files), info, key, table=table, load_notes=notes)
+    return Study("", "table", files[0], tuple(files), info, key, table=table)
 
 
 def _described(study: Study, folder: Path, *, all_runs: bool) -> Study:

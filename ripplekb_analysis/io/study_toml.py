@@ -3,12 +3,12 @@
 import tomllib
 from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
+from functools import reduce
 from pathlib import Path
 from typing import Any
 
 from ..errors import InputError, unknown_name
 from ..study import SystemInfo
-from .atomic import write_text
 from .lines import NOT_UTF8
 from .reference import PUBLISHED_ROWS
 
@@ -64,24 +64,31 @@ def _tables(document: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str
         marked = {
             part: inner
             for part, inner in table.items()
-            if isinstance(inner, dict) and (inner.keys() & _TYPES.keys() or part[:1].isdigit())
+            if isinstance(inner, dict) and _is_system(part, inner)
         }
         if own := {field: value for field, value in table.items() if field not in marked}:
             yield prefix + name, own
         yield from _tables(marked, f"{prefix}{name}.")
 
 
-def record_system(folder: Path, system: str, info: Mapping[str, Any]) -> None:
-    """Replace how a run was made, keeping the user's comments, label and marks."""
+def _is_system(part: str, inner: Mapping[str, Any]) -> bool:
+    return bool(inner.keys() & _TYPES.keys()) or part[:1].isdigit()
+
+
+def with_system(text: str, system: str, info: Mapping[str, Any], *, keep_marks: bool = True) -> str:
+    """The file's text with how a run was made replaced, keeping the user's comments."""
     import tomlkit
 
-    path = folder / FILE_NAME
-    document = tomlkit.parse(path.read_text("utf-8-sig") if path.exists() else "")
+    document = tomlkit.parse(text)
     systems = document.setdefault("systems", tomlkit.table(is_super_table=True))
-    entry = systems.setdefault(system, tomlkit.table())
-    for field in entry.keys() - _TYPES.keys():
-        del entry[field]
+    # An unquoted [systems.gpt-4.1] is a table inside a table.
+    *outer, name = [system] if system in systems else system.split(".")
+    holder = reduce(lambda table, part: table.get(part, {}), outer, systems)
+    entry = holder[name] if name in holder else systems.setdefault(system, tomlkit.table())
+    for field in entry.keys() - (_TYPES.keys() if keep_marks else ()):
+        if not (isinstance(entry[field], dict) and _is_system(field, entry[field])):
+            del entry[field]
     for field, value in info.items():
         if value is not None and field not in entry:
             entry[field] = value
-    write_text(path, tomlkit.dumps(document))
+    return tomlkit.dumps(document)

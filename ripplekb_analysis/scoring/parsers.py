@@ -1,7 +1,8 @@
-"""The strict and the fence-stripping parser, and the cause when a reply is unreadable."""
+"""The three parsers, and the cause when a reply is unreadable."""
 
 import json
 import re
+from collections import deque
 from collections.abc import Sequence
 from itertools import islice
 from typing import NoReturn
@@ -23,10 +24,11 @@ class _Reply(msgspec.Struct, gc=False):
 
 
 class Parsed(msgspec.Struct, gc=False):
-    """A reply's status under each parser, and its entries if either can read it."""
+    """A reply's status under each parser, and its entries if any can read it."""
 
     strict: Status
     unfence: Status
+    extract: Status
     entries: Sequence[Entry]
 
 
@@ -40,12 +42,17 @@ _ANY_JSON = json.JSONDecoder(parse_int=float, parse_constant=_refuse_constant)
 _OPENING_FENCE = re.compile(r"(`{3,}|~{3,})(?:[^\n`{\[]*\n|[ \t]*[\w+-]*)")
 _FIRST_OBJECT = re.compile(r'(?:\[\s*)?\{\s*"')
 _LIKELY_ANSWER = re.compile(r'(?=\{\s*"ranking")|</\w+>\s*(?=[{\[])|```\w*\s*(?=[{\[])')
+_OUTER_OBJECT = re.compile(r'\{\s*"(?!unit_id")')
 _MOST_STARTS_TRIED = 8
+_MOST_OBJECTS_TRIED = 100
+_THINKING = re.compile(r"<(think|thinking|reasoning)>")
+# A unit's text is matched whole, so that a tag inside it is passed over.
+_TEXT_OR_CLOSING_TAG = re.compile(r'"text"\s*:\s*"(?:[^"\\\n]|\\.)*+(?:"\s*[,}]|"?\Z)|</(\w+)>')
 _OK = Status.OK  # looking a member up costs as much as decoding an entry
 
 
 def parse_response(text: str, failure: str | None = None) -> Parsed:
-    """Read a raw reply with both parsers. No text makes this raise.
+    """Read a raw reply with every parser. No text makes this raise.
 
     Parameters
     ----------
@@ -64,13 +71,57 @@ def parse_response(text: str, failure: str | None = None) -> Parsed:
     >>> parsed.strict.name, parsed.unfence.name, parsed.entries[0].unit_id
     ('FENCED', 'OK', 'a')
     """
-    text = text.strip()
+    try:
+        parsed = Parsed(_OK, _OK, _OK, _decode_reply(text).ranking)
+    except (ValueError, RecursionError, msgspec.DecodeError):
+        parsed = _parse_irregular(text.strip())
+    if not failure:
+        return parsed
+    reported = Status[failure.upper()]
+    if failure != "cut_off" or parsed.extract:
+        return Parsed(reported, reported, reported, ())
+    return Parsed(reported, reported, _OK, parsed.entries) if parsed.unfence else parsed
+
+
+def _parse_irregular(text: str) -> Parsed:
+    reply = after_thinking(text)
+    if reply is None:
+        return Parsed(Status.CUT_OFF, Status.CUT_OFF, Status.CUT_OFF, ())
+    parsed = _parse_reply(reply)
+    if parsed.unfence and reply is not text and not (whole := _parse_reply(text)).unfence:
+        return whole  # the tag stood in some other string of a readable reply
+    if parsed.unfence and (entries := _last_ranking(reply)) is not None:
+        parsed.extract, parsed.entries = _OK, entries
+    return parsed
+
+
+def _parse_reply(text: str) -> Parsed:
     inside = _inside_fence(text) if text[:1] in "`~" else None
     status, entries = _read(text if inside is None else inside)
-    if failure and (status or failure != "cut_off"):
-        reported = Status[failure.upper()]
-        return Parsed(reported, reported, ())
-    return Parsed(status if inside is None else Status.FENCED, status, entries)
+    return Parsed(status if inside is None else Status.FENCED, status, status, entries)
+
+
+def after_thinking(text: str) -> str | None:
+    """A stripped reply without the thinking block that opens it; None if that never closes."""
+    opening = _THINKING.match(text)
+    name = opening[1] if opening else "think"
+    if f"</{name}>" in text:
+        for found in _TEXT_OR_CLOSING_TAG.finditer(text):
+            if found[1] == name:
+                is_block = opening or "<think>" not in text[: found.start()]
+                return text[found.end() :].lstrip() if is_block else text
+    return None if opening else text
+
+
+def _last_ranking(text: str) -> Sequence[Entry] | None:
+    """The entries of the last object of the specified shape."""
+    starts = _OUTER_OBJECT.finditer(text, 0, text.rfind('"ranking"') + 1)
+    for start in reversed(deque(starts, _MOST_OBJECTS_TRIED)):
+        try:
+            return msgspec.convert(_ANY_JSON.raw_decode(text, start.start())[0], _Reply).ranking
+        except (ValueError, RecursionError, msgspec.ValidationError):
+            continue
+    return None
 
 
 def _inside_fence(text: str) -> str | None:

@@ -11,6 +11,7 @@ from ..errors import InputError, UnsupportedError
 from ..options import Scoring
 from ..status import STATUS_NAMES, Status
 from ..study import Study
+from .ranks import TOKEN_COLUMNS
 
 
 @dataclass(frozen=True, eq=False)
@@ -159,6 +160,23 @@ class Prefix:
         return {
             "numbers_missed": self.share(self._numbers * ~self.found, self._numbers),
             "numbers_altered": self.share(lost * self.found, self._numbers),
+        }
+
+    def tokens(self) -> dict[str, np.ndarray]:
+        """The token counts, if any run has them."""
+        counts = {name: _stacked(self.study, "answers", name) for name in TOKEN_COLUMNS}
+        known = any((count >= 0).any() for count in counts.values())
+        return {name: np.where(n < 0, np.nan, n) for name, n in counts.items() if known}
+
+    def absences(self) -> dict[str, "np.ndarray | pd.Series"]:
+        """What a scored table needs to treat absent items as the study does, if there are any."""
+        if not self.study.coverage["n_absent"].any():
+            return {}
+        codes = self.study.key.partition_codes
+        rules = [run.missing_rule for run in self.study.runs.values()]
+        return {
+            "missing_rule": _names(rules, self.system),
+            "partition_size": np.bincount(codes)[codes[self.item]],
         }
 
     def completion_depth(self) -> np.ndarray:

@@ -1,22 +1,28 @@
 """From items and answers to the rank and copy result of every affected unit."""
 
 from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from math import inf, nan
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from ..errors import InputError
+from ..errors import InputError, Source
 from ..items import Answer, Item, one_spelling, partition_name
 from ..status import Status
 from ..study import Key, Run, ragged_rows
 from .numbers import numbers_kept, numeric_spans
 from .parsers import Entry, parse_response
 
-_ANSWER_COLUMNS = ["item", "repeat", "line", "has_text", "strict", "unfence", "n_listed"]
-_LARGEST_REPEAT = 2**31 - 1
+Numbered = Iterable[tuple[int, Answer]]
+
+_STATUSES = ["strict", "unfence", "extract"]
+TOKEN_COLUMNS = ["input_tokens", "output_tokens"]
+_ANSWER_COLUMNS = ["item", "repeat", "line", "has_text", *_STATUSES, "n_listed", *TOKEN_COLUMNS]
+_LARGEST_COUNT = 2**31 - 1
+_OK = Status.OK
 
 
 def answer_key(items: Sequence[Item]) -> Key:
@@ -42,9 +48,7 @@ def answer_key(items: Sequence[Item]) -> Key:
     )
 
 
-def parse_run(
-    key: Key, numbered_answers: Iterable[tuple[int, Answer]], path: Path | None = None
-) -> Run:
+def parse_run(key: Key, numbered_answers: Numbered, path: Path | Source | None = None) -> Run:
     """Parse each answer once, keeping only what scores need.
 
     Parameters
@@ -54,11 +58,12 @@ def parse_run(
     numbered_answers : iterable of (int, Answer)
         Each answer with its line number, which errors cite.
     path : Path, optional
-        The file they come from.
+        The file they come from. Without one the run holds on to the answers themselves.
 
     Returns
     -------
     Run
+        With a ``missing`` answer for each item that it lacks in a partition that it touches.
 
     Examples
     --------
@@ -69,29 +74,43 @@ def parse_run(
     >>> float(rk.score(oracle)["complete"].mean())
     1.0
     """
+    reread = None
+    if path is None:
+        numbered_answers = list(numbered_answers)
+        reread = numbered_answers.copy
     wanted = key.affected_by_item
     rows: list[int] = []
     ranks: list[int] = []  # 0 if absent
     kept: list[int] = []  # -1 for an exact copy
-    outside = 0
+    outside, limited = 0, False
     for line, answer in numbered_answers:
         if answer.item_id not in wanted:
             outside += 1
             continue
         item, affected = wanted[answer.item_id]
-        if not 0 <= answer.repeat <= _LARGEST_REPEAT:
-            raise InputError(f"repeat is {answer.repeat}; number repeats from 0 or 1", path, line)
+        repeat, response = answer.repeat, answer.response
+        if not 0 <= repeat <= _LARGEST_COUNT:
+            raise InputError(f"repeat is {repeat}; number repeats from 0 or 1", path, line)
         entries: Sequence[Entry] = ()
-        has_text = answer.ranking is None or answer.response is not None
-        if has_text or answer.failure:
-            parsed = parse_response(answer.response or "", answer.failure)
-            strict, unfence, entries = parsed.strict, parsed.unfence, parsed.entries
+        if response is not None or answer.ranking is None or answer.failure:
+            parsed = parse_response(response or "", answer.failure)
+            strict, unfence, extract = parsed.strict, parsed.unfence, parsed.extract
+            entries = parsed.entries
             ids = [entry.unit_id for entry in entries]
-            has_text = answer.response is not None
+            if answer.ranking is not None and answer.ranking != ids and not answer.failure:
+                raise InputError(
+                    '"response" and "ranking" disagree; remove "response" to score the ids, '
+                    'or "ranking" to score the reply',
+                    path,
+                    line,
+                )
         else:
-            strict = unfence = Status.OK
-            ids = answer.ranking or []
-        rows.extend((item, answer.repeat, line, has_text, strict, unfence, len(ids)))
+            strict = unfence = extract = _OK
+            ids = answer.ranking
+        rows += (item, repeat, line, response is not None, strict, unfence, extract, len(ids))
+        for n_tokens in (answer.input_tokens, answer.output_tokens):
+            rows.append(-1 if n_tokens is None or not 0 <= n_tokens <= _LARGEST_COUNT else n_tokens)
+        limited = limited or answer.asked is not None
         for unit_id, text in affected:
             try:
                 place = ids.index(unit_id)
@@ -106,24 +125,40 @@ def parse_run(
                 copy = entries[place].text
                 kept.append(-1 if copy == text else numbers_kept(text, copy))
     answers, places, numbers = (np.asarray(array("q", values)) for values in (rows, ranks, kept))
-    return assemble_run(
-        key, answers.reshape(-1, len(_ANSWER_COLUMNS)), places, numbers, path, outside
-    )
+    run = _assembled(key, answers.reshape(-1, len(_ANSWER_COLUMNS)), places, numbers, path)
+    rule = "skip" if limited else "zero"
+    return replace(run, lines_outside_key=outside, reread=reread, missing_rule=rule)
 
 
-def assemble_run(
+def ranked_run(
     key: Key,
-    answers: np.ndarray,
+    item: np.ndarray,
+    n_listed: np.ndarray,
     ranks: np.ndarray,
-    kept: np.ndarray,
-    path: Path | None,
-    lines_outside_key: int,
+    path: Path | Source | None,
+    *,
+    lines_outside_key: int = 0,
+    reread: Callable[[], Numbered] | None = None,
 ) -> Run:
-    """Check the parsed answers, add the missing items and put all in the key's order.
+    """A run of id lists, one for each ``item`` (a position in the key).
 
-    ``answers`` has a row per answer: item, repeat, line, has_text, the two statuses and n_listed.
-    ``ranks`` (0 if absent) and ``kept`` have an entry per answer and affected unit.
+    ``ranks`` (0 if absent) has an entry for each affected unit of these items in turn.
     """
+    answers = np.tile([0, 0, 0, False, _OK, _OK, _OK, 0, -1, -1], (len(item), 1))
+    answers[:, 0], answers[:, _ANSWER_COLUMNS.index("n_listed")] = item, n_listed
+    run = _assembled(key, answers, ranks, np.zeros(len(ranks), np.int32), path)
+    return replace(run, lines_outside_key=lines_outside_key, reread=reread)
+
+
+def assemble_run(key, answers, ranks, kept, path, outside):  # type: ignore[no-untyped-def]
+    """Use ``ranked_run``."""
+    return ranked_run(key, answers[:, 0], answers[:, -1], ranks, path, lines_outside_key=outside)
+
+
+def _assembled(
+    key: Key, answers: np.ndarray, ranks: np.ndarray, kept: np.ndarray, path: Path | Source | None
+) -> Run:
+    """Check the parsed answers, add the missing items and put all in the key's order."""
     if not len(answers):
         raise InputError(
             "the run shares no item with the key; check that it was made on this benchmark "
@@ -142,8 +177,9 @@ def assemble_run(
     for twin in np.flatnonzero((answers[1:, :2] == answers[:-1, :2]).all(axis=1)):
         item, _, first_line = answers[twin, :3]
         raise InputError(
-            f"item {key.items['item_id'].iloc[item]!r} was already answered on line {first_line}; "
-            'remove one line, or give them different "repeat" numbers',
+            f"item {key.items['item_id'].iloc[item]!r} was already answered on "
+            f"{getattr(path, 'counts', 'line')} {first_line}; "
+            'remove one, or give them different "repeat" numbers',
             path,
             answers[twin + 1, 2],
         )
@@ -155,9 +191,8 @@ def assemble_run(
         "copied": kept < 0,
         "numbers_kept": np.where(kept < 0, n_numbers, kept).astype(np.int32),
     }
-    return Run(
-        pd.DataFrame(answers, columns=_ANSWER_COLUMNS), pd.DataFrame(units), path, lines_outside_key
-    )
+    file = path if isinstance(path, Path) else None
+    return Run(pd.DataFrame(answers, columns=_ANSWER_COLUMNS), pd.DataFrame(units), file)
 
 
 def _with_missing(key: Key, answers: np.ndarray) -> np.ndarray:
@@ -165,7 +200,7 @@ def _with_missing(key: Key, answers: np.ndarray) -> np.ndarray:
     partition = key.partition_codes
     unanswered = np.isin(partition, partition[answers[:, 0]])
     unanswered[answers[:, 0]] = False
-    blank = [0, answers[:, 1].min(), 0, False, Status.MISSING, Status.MISSING, 0]
+    blank = [0, answers[:, 1].min(), 0, False, *[Status.MISSING] * len(_STATUSES), 0, -1, -1]
     missing = np.tile(blank, (unanswered.sum(), 1))
     missing[:, 0] = np.flatnonzero(unanswered)
     return np.concatenate([answers, missing])

@@ -21,13 +21,15 @@ def score(
         Read ceil(budget × G) entries, where G is the number of affected units. The default is 2.
     k : int, optional
         Read a fixed number of entries instead.
-    parser : {"strict", "unfence"}
-        ``unfence`` also reads the inside of one fence that encloses the whole reply.
+    parser : {"strict", "unfence", "extract"}
+        ``unfence`` also reads the inside of one fence that encloses the whole reply, and
+        ``extract`` the last object of the specified shape anywhere in it.
 
     Returns
     -------
     DataFrame
-        A row per system, item and repeat. An unreadable or missing answer scores zero.
+        A row per system, item and repeat. An unreadable answer scores zero; ``load``'s
+        ``missing`` decides about absent ones.
 
     Examples
     --------
@@ -43,7 +45,11 @@ def score(
         return _stored_rows(study.name, study.table, scoring)
     prefix = Prefix.of(study, scoring)
     return prefix.keys().assign(
-        **prefix.selection(), **prefix.copying(), completion_depth=prefix.completion_depth()
+        **prefix.selection(),
+        **prefix.copying(),
+        completion_depth=prefix.completion_depth(),
+        **prefix.tokens(),
+        **prefix.absences(),
     )
 
 

@@ -39,7 +39,7 @@ def statuses(text, failure=None):
         (f"Here you go: {GOOD}", "text_around_json"),
         (f"{GOOD}\nHope this helps.", "text_around_json"),
         (GOOD + GOOD, "text_around_json"),
-        (f'<think>Maybe {{"a" or b}}?</think>\n{GOOD}', "text_around_json"),
+        (f'<think>Maybe {{"a" or b}}?</think>\n{GOOD}', "ok"),
         (f"Sure:\n{FENCE}json\n{GOOD}\n{FENCE}", "text_around_json"),
         (f"{FENCE}json\n{GOOD}\n{FENCE}\nDone.", "text_around_json"),
         (f"{FENCE}\n{GOOD}\n{FENCE}\n{FENCE}\n{GOOD}\n{FENCE}", "text_around_json"),

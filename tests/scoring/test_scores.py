@@ -90,9 +90,9 @@ def test_missing_items_absent_repeats_and_partitions_not_run(tmp_path):
         {"item_id": "a", "repeat": 2, "response": "no"},
         {"item_id": "a", "repeat": 1, "response": good},
     ]
-    study = rk.load(write_study(tmp_path, items, {"s": lines}))
+    study = rk.load(write_study(tmp_path, items, {"s": lines}), missing="zero")
     scores = rk.score(study)
-    assert tuple(scores.columns) == SCORE_COLUMNS
+    assert tuple(scores.columns) == (*SCORE_COLUMNS, "missing_rule", "partition_size")
     assert scores[
         ["item_id", "repeat", "status", "recall", "numeric_span"]
     ].to_numpy().tolist() == [
@@ -103,6 +103,7 @@ def test_missing_items_absent_repeats_and_partitions_not_run(tmp_path):
     ]
     assert rk.estimate(scores)["estimate"].tolist() == [0.5, 0.5]
     assert study.notes == [
+        "s: 1 missing item(s) score zero.",
         "s: left out 1 line(s) outside the key.",
         "s: left out 1 absent repeat(s) of answered items.",
     ]
