@@ -1,5 +1,6 @@
 """The one table of metric names, labels and bounds."""
 
+from math import inf
 from typing import NamedTuple
 
 
@@ -19,6 +20,8 @@ METRICS = {
     "downstream_recall": Metric("Downstream recall"),
     "copy_exact": Metric("Exact copying"),
     "numeric_span": Metric("Numeric-span score"),
+    "input_tokens": Metric("Input tokens", bounds=(0.0, inf)),
+    "output_tokens": Metric("Output tokens", bounds=(0.0, inf)),
     # Recovery
     "edit_gap": Metric("Edited − downstream", bounds=(-1.0, 1.0)),
     "ranked_low": Metric("Ranked too low", percent=True),

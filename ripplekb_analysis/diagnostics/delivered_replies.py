@@ -77,13 +77,13 @@ def reparse(study: Study, **options: Unpack[Options]) -> pd.DataFrame:
             raise UnsupportedError("Reparsing needs raw responses, which this study lacks.")
         study = study.select(systems=replying)
     strict, unfence = (
-        score(study, budget=scoring.budget, k=scoring.k, parser=parser) for parser in PARSERS
+        score(study, budget=scoring.budget, k=scoring.k, parser=parser) for parser in PARSERS[:2]
     )
     if study.table is not None:
         strict, unfence = _paired(strict, unfence), _paired(unfence, strict)
         if strict.empty:
             raise UnsupportedError("Reparsing needs an answer that is scored under both parsers.")
-    return before_and_after(strict, unfence, PARSERS, interval)
+    return before_and_after(strict, unfence, PARSERS[:2], interval)
 
 
 def _paired(scores: pd.DataFrame, other: pd.DataFrame) -> pd.DataFrame:
