@@ -1,6 +1,7 @@
 # Each target sets up what it needs in .venv.
 PYTHON ?= python3
 BIN := .venv/bin
+IS_RECENT := import sys; sys.exit(sys.version_info < (3, 11))
 
 .PHONY: report explore test lint bench simulate wheel-check
 
@@ -29,13 +30,19 @@ simulate: .venv/.base
 wheel-check:
 	PYTHON=$(PYTHON) bash .ci/check-wheel
 
-$(BIN)/python:
-	$(PYTHON) -m venv .venv
+# A .venv that cannot run the package, as a failed attempt leaves, is made again.
+.venv/.made:
+	@$(BIN)/python -c 'import pip; $(IS_RECENT)' 2>/dev/null || { \
+		$(PYTHON) -c '$(IS_RECENT)' || { \
+			echo "This needs Python 3.11 or later, and $(PYTHON) is $$($(PYTHON) -V 2>&1)." \
+				"Name another: make $(MAKECMDGOALS) PYTHON=python3.12" >&2; exit 1; }; \
+		$(PYTHON) -m venv --clear .venv; }
+	@touch $@
 
-.venv/.base: pyproject.toml | $(BIN)/python
+.venv/.base: pyproject.toml .venv/.made
 	$(BIN)/python -m pip install --quiet --editable .
 	touch $@
 
-.venv/.dev .venv/.bench: .venv/.%: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable ".[dev,models,$*]"
+.venv/.dev .venv/.bench: .venv/.%: pyproject.toml .venv/.made
+	$(BIN)/python -m pip install --quiet --editable ".[dev,models,inspect,$*]"
 	touch $@ .venv/.base

@@ -1,7 +1,11 @@
 import sys
+from importlib.util import find_spec
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+if not find_spec("inspect_ai"):
+    collect_ignore = ["ripplekb_analysis/benchmark/models/inspect_task.py"]
 
 settings.register_profile(
     "seeded",
