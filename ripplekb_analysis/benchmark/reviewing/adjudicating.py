@@ -17,7 +17,7 @@ from .workbooks import (
     check_identity,
     read_replies,
     require_answers,
-    write_workbook,
+    write_workbooks,
 )
 
 DISAGREEMENTS, CONTEXT = "Disagreements", "Text"
@@ -63,9 +63,8 @@ def write_adjudication(
         }
         del row["Document"]
         rows.append(row)
-    write_workbook(
-        adjudication_path(folder),
-        identity(review, *_STAGE),
+    write_workbooks(
+        {adjudication_path(folder): identity(review, *_STAGE)},
         _INSTRUCTIONS,
         {DISAGREEMENTS: rows},
         for_reading={CONTEXT: list(text.values())},

@@ -67,13 +67,6 @@ def review_judgements(
         ``stage``, ``item_id``, ``unit_id``, ``depends_on`` (empty for a unit, else the start of
         the edge), ``in_key``, ``first`` and ``second`` (the answers), ``ruling`` (missing unless
         adjudicated), the comments on those three, and the reviewers' names.
-
-    Examples
-    --------
-    >>> import ripplekb_analysis as rk
-    >>> rk.benchmark.review_judgements(rk.load())
-    Traceback (most recent call last):
-    ripplekb_analysis.errors.UnsupportedError: This study records no human review ...
     """
     review, stages = _stages(study, folder, stage)
     selected = {item.item_id for item in study.items}
@@ -108,13 +101,6 @@ def review_agreement(
         A row per ``stage``, ``subject`` (units or edges) and pair of ``reviewer`` and ``other``
         (missing for the key): ``n_judgements``, the share in ``agreement``, Cohen's ``kappa``,
         ``n_items``, and ``items_identical``, the number of items with no difference at all.
-
-    Examples
-    --------
-    >>> import ripplekb_analysis as rk
-    >>> rk.benchmark.review_agreement(rk.load())
-    Traceback (most recent call last):
-    ripplekb_analysis.errors.UnsupportedError: This study records no human review ...
     """
     frame = review_judgements(study, folder, stage=stage)
     names = {side: frame[f"{side}_reviewer"].iloc[0] for side in ("first", "second")}

@@ -15,7 +15,7 @@ from .workbooks import (
     Reply,
     check_identity,
     read_replies,
-    write_workbook,
+    write_workbooks,
 )
 
 UNITS = "Units"
@@ -70,9 +70,8 @@ def unit_places(items: Sequence[Item]) -> list[Place]:
 
 def write_blind(folder: Path, review: Review, items: Sequence[Item]) -> None:
     rows = [row for item in items for row in unit_rows(item)]
-    for reviewer in review.reviewers:
-        path = blind_path(folder, reviewer)
-        write_workbook(path, identity(review, "blind", reviewer), _INSTRUCTIONS, {UNITS: rows})
+    copies = {blind_path(folder, who): identity(review, "blind", who) for who in review.reviewers}
+    write_workbooks(copies, _INSTRUCTIONS, {UNITS: rows})
 
 
 def judged(place: Place, in_key: bool, both: Sequence[dict[Place, Reply]]) -> Judgement:

@@ -16,7 +16,7 @@ from .workbooks import (
     described,
     read_replies,
     require_answers,
-    write_workbook,
+    write_workbooks,
 )
 
 EDGES = "Edges"
@@ -82,7 +82,7 @@ def write_check(folder: Path, review: Review, items: Sequence[Item], reviewer: s
     edges = [row for item in items for row in _edge_rows(item)]
     sheets = {UNITS: units} | ({EDGES: edges} if edges else {})
     path = check_path(folder, reviewer)
-    write_workbook(path, identity(review, "check", reviewer), _INSTRUCTIONS, sheets)
+    write_workbooks({path: identity(review, "check", reviewer)}, _INSTRUCTIONS, sheets)
 
 
 def read_check(folder: Path, review: Review, items: Sequence[Item]) -> list[Judgement]:

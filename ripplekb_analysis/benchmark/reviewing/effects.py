@@ -42,13 +42,6 @@ def key_changes(study: Study) -> pd.DataFrame:
         A row per reviewed item: ``item_id``, ``changed``, the unit ids ``added`` and ``removed``,
         G as ``n_before`` and ``n_after``, ``edges_rejected``, and ``graph_lost`` (the item now
         lists its affected units, because its edges no longer reach them all).
-
-    Examples
-    --------
-    >>> import ripplekb_analysis as rk
-    >>> rk.benchmark.key_changes(rk.load())
-    Traceback (most recent call last):
-    ripplekb_analysis.errors.UnsupportedError: This study records no human review ...
     """
     review = read_review(review_folder(study))
     reviewed = set(review.item_ids)
@@ -88,13 +81,6 @@ def both_keys(study: Study, **options: Unpack[Options]) -> pd.DataFrame:
     -------
     DataFrame
         The columns of ``estimate``, and ``variant``: "original", "adjudicated" or "change".
-
-    Examples
-    --------
-    >>> import ripplekb_analysis as rk
-    >>> rk.benchmark.both_keys(rk.load())
-    Traceback (most recent call last):
-    ripplekb_analysis.errors.UnsupportedError: This study records no human review ...
     """
     scoring, interval = split_options(options)
     items = _original_items(study)

@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ...errors import InputError
 from ...io.atomic import write_text
@@ -78,10 +79,13 @@ def _digest(values: Iterable[Any]) -> str:
 
 def text_digest(items: Sequence[Item]) -> str:
     """A hash of what a blind reviewer sees, which tells nothing of the key."""
-    views = map(item_view, items)
     return _digest(
-        [item.item_id, view.description, [[unit.unit_id, unit.text] for unit in view.units]]
-        for item, view in zip(items, views, strict=True)
+        [
+            item.item_id,
+            item_view(replace(item, documents=[])).description,
+            [(unit.unit_id, unit.text) for unit in item.units()],
+        ]
+        for item in items
     )
 
 

@@ -90,16 +90,6 @@ def export_check(study: Study, folder: str | PathLike[str]) -> list[Path]:
     -------
     list of Path
         The workbooks written.
-
-    Examples
-    --------
-    >>> import tempfile
-    >>> import ripplekb_analysis as rk
-    >>> with tempfile.TemporaryDirectory() as folder:
-    ...     _ = rk.benchmark.export_review(rk.load(), folder, items=2)
-    ...     rk.benchmark.export_check(rk.load(), folder)
-    Traceback (most recent call last):
-    ripplekb_analysis.errors.InputError: ... (items still to review: 2)
     """
     folder = Path(folder).expanduser()
     review = read_review(folder)
@@ -129,16 +119,6 @@ def export_adjudication(study: Study, folder: str | PathLike[str]) -> Path | Non
     -------
     Path or None
         The workbook, or None if the reviewers agree throughout.
-
-    Examples
-    --------
-    >>> import tempfile
-    >>> import ripplekb_analysis as rk
-    >>> with tempfile.TemporaryDirectory() as folder:
-    ...     _ = rk.benchmark.export_review(rk.load(), folder, items=2)
-    ...     rk.benchmark.export_adjudication(rk.load(), folder)
-    Traceback (most recent call last):
-    ripplekb_analysis.errors.InputError: ... the check has not been exported; ...
     """
     folder = Path(folder).expanduser()
     review = read_review(folder)
@@ -169,13 +149,6 @@ def apply_review(study: Study, folder: str | PathLike[str], out: str | PathLike[
     -------
     Path
         The new study, which also keeps the original key and every answer.
-
-    Examples
-    --------
-    >>> import ripplekb_analysis as rk
-    >>> rk.benchmark.apply_review(rk.load(), "no-review-here", "adjudicated")
-    Traceback (most recent call last):
-    ripplekb_analysis.errors.InputError: no-review-here: not a review folder; ...
     """
     folder = Path(folder).expanduser()
     review = read_review(folder)

@@ -1,9 +1,12 @@
 """Writing a workbook of yes-or-no questions, and reading the answers back."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import ExitStack
 from datetime import datetime
+from io import BytesIO
 from pathlib import Path
 from typing import Any, NamedTuple
+from zipfile import ZipFile
 
 from ...errors import InputError
 from ...io import read_table
@@ -18,6 +21,8 @@ ITEM, UNIT, DEPENDS_ON = "Item", "Unit", "Depends on"
 Place = tuple[str, str, str]
 Rows = Sequence[Mapping[str, str]]
 
+_ABOUT_PART = "xl/worksheets/sheet1.xml"
+_MOST_ROWS = 2**20
 _ANSWERS = {
     "": None,
     **dict.fromkeys(("yes", "y", "x", "true", "1"), True),
@@ -54,55 +59,88 @@ class Reply(NamedTuple):
     line: int
 
 
-def write_workbook(
-    path: Path,
-    identity: Identity,
+def write_workbooks(
+    copies: Mapping[Path, Identity],
     instructions: Sequence[str],
     questions: Mapping[str, Rows],
     for_reading: Mapping[str, Rows] | None = None,
 ) -> None:
-    """Write sheets of text. Those of ``questions`` end in empty answer and comment columns."""
+    """Write the same sheets of text under each identity: all the files, or none.
+
+    The sheets of ``questions`` end in empty answer and comment columns.
+    """
+    from xlsxwriter.exceptions import XlsxWriterException
+
+    (first, identity), *others = copies.items()
+    if any(len(rows) >= _MOST_ROWS for rows in questions.values()):
+        raise InputError(f"a sheet holds {_MOST_ROWS:,} rows; review a sample, with --items", first)
+    try:
+        with ExitStack() as stack:
+            whole = _workbook(identity, instructions, questions, for_reading or {})
+            stack.enter_context(atomic_path(first)).write_bytes(whole.getvalue())
+            # Cells are slow to write, so a copy gets only a first sheet of its own.
+            for path, identity in others:
+                about = ZipFile(_workbook(identity, instructions, {}, {}))
+                scratch = stack.enter_context(atomic_path(path))
+                with ZipFile(whole) as source, ZipFile(scratch, "w") as copy:
+                    for part in source.infolist():
+                        origin = about if part.filename == _ABOUT_PART else source
+                        copy.writestr(part, origin.read(part.filename))
+    except (OSError, XlsxWriterException) as error:
+        raise InputError(f"cannot be written ({error}); mend that and try again", first) from None
+
+
+def _workbook(
+    identity: Identity,
+    instructions: Sequence[str],
+    questions: Mapping[str, Rows],
+    for_reading: Mapping[str, Rows],
+) -> BytesIO:
     from xlsxwriter import Workbook
 
-    with atomic_path(path) as scratch, Workbook(scratch) as book:
+    content = BytesIO()
+    # With constant_memory, each sheet holds its own strings.
+    with Workbook(content, {"constant_memory": True}) as book:
         book.set_properties({"created": datetime(2000, 1, 1)})  # the same bytes every time
         fields = {"Instructions": "\n\n".join(instructions), "Format version": str(FORMAT_VERSION)}
         fields |= {name.capitalize(): value for name, value in identity._asdict().items()}
         about = _add_sheet(book, ABOUT, [fields])
         about.set_row(1, 15 * sum(len(paragraph) // 85 + 2 for paragraph in instructions))
 
+        to_fill = book.add_format({"bg_color": "#FFF8D6", "border": 1, "border_color": "#D0D0D0"})
+        always = {"type": "formula", "criteria": "TRUE", "format": to_fill}
         for name, rows in questions.items():
-            sheet = _add_sheet(book, name, [{**row, ANSWER: "", COMMENT: ""} for row in rows])
+            sheet = _add_sheet(book, name, rows, (ANSWER, COMMENT))
             answers = len(rows[0])
             choices = {"validate": "list", "source": ["yes", "no"]}
             sheet.data_validation(1, answers, len(rows), answers, choices)
+            sheet.conditional_format(1, answers, len(rows), answers + 1, always)
             sheet.autofilter(0, 0, len(rows), answers + 1)
-        for name, rows in (for_reading or {}).items():
+        for name, rows in for_reading.items():
             _add_sheet(book, name, rows)
+    return content
 
 
-def _add_sheet(book: Any, name: str, rows: Rows) -> Any:
+def _add_sheet(book: Any, name: str, rows: Rows, empty_columns: Sequence[str] = ()) -> Any:
     def style(**look: Any) -> Any:
         return book.add_format({"num_format": "@", "text_wrap": True, "valign": "top", **look})
 
     heading = style(bold=True, bg_color="#DDE5EE")
-    to_fill = style(bg_color="#FFF8D6", border=1, border_color="#D0D0D0")
     shades = [style(), style(bg_color="#F0F0F0")]
 
     sheet = book.add_worksheet(name)
     sheet.freeze_panes(1, 0)
     sheet.set_landscape()
     sheet.fit_to_pages(1, 0)
-    for column, title in enumerate(rows[0]):
-        sheet.set_column(column, column, _WIDTHS.get(title, 12))
+    for column, title in enumerate([*rows[0], *empty_columns]):
+        sheet.set_column(column, column, _WIDTHS.get(title, 12), shades[0])
         sheet.write_string(0, column, title, heading)
     shade_of_item: dict[str | None, Any] = {}
     for line, row in enumerate(rows, 1):
         shade = shade_of_item.setdefault(row.get(ITEM), shades[len(shade_of_item) % 2])
-        for column, (title, text) in enumerate(row.items()):
+        for column, text in enumerate(row.values()):
             # Unlike write(), these never take text for a formula or a link.
-            write = sheet.write_string if text else sheet.write_blank
-            write(line, column, text, to_fill if title in (ANSWER, COMMENT) else shade)
+            (sheet.write_string if text else sheet.write_blank)(line, column, text, shade)
     return sheet
 
 
