@@ -1,6 +1,14 @@
 """The prompt that asks a language model for a ranking."""
 
-from .view import ItemView
+from hashlib import sha256
+from os import PathLike
+from pathlib import Path
+
+from ..errors import InputError
+from ..items import Item
+from .view import ItemView, item_view
+
+PromptFile = str | PathLike[str] | None
 
 _TASK = """\
 One number in the documents below is being edited. The documents still show the old number. \
@@ -46,16 +54,59 @@ def prompt(view: ItemView) -> str:
     >>> all(f"[{unit.unit_id}] {unit.text}" in text for unit in view.units)
     True
     """
-    documents = [
-        "\n".join(
-            [
-                f"Document {number}: {document.title}" if document.title else f"Document {number}",
-                *(f"[{unit.unit_id}] {unit.text}" for unit in document.units),
-            ]
-        )
-        for number, document in enumerate(view.documents, 1)
-    ]
     edit = f"Edit: {view.description}"
     if view.old and view.new:
         edit += f"\nOld value: {view.old}\nNew value: {view.new}"
-    return "\n\n".join([_TASK, *documents, edit, _ANSWER])
+    return "\n\n".join([_TASK, _listing(view), edit, _ANSWER])
+
+
+def _listing(view: ItemView) -> str:
+    lines = []
+    for number, document in enumerate(view.documents, 1):
+        title = f": {document.title}" if document.title else ""
+        lines += ["", f"Document {number}{title}"]
+        lines += (f"[{unit.unit_id}] {unit.text}" for unit in document.units)
+    return "\n".join(lines[1:])
+
+
+class Prompter:
+    """Gives an item's prompt: the standard one, or a user's Jinja template filled from its view.
+
+    ``recorded`` tells which template that is.
+    """
+
+    def __init__(self, file: PromptFile) -> None:
+        self.path = None if file is None else Path(file).expanduser()
+        self.recorded: dict[str, str] = {}
+        if self.path is None:
+            return
+        from jinja2 import StrictUndefined, TemplateSyntaxError
+        from jinja2.sandbox import SandboxedEnvironment
+
+        try:
+            text = self.path.read_text("utf-8-sig")
+            self._template = SandboxedEnvironment(undefined=StrictUndefined).from_string(text)
+        except (OSError, UnicodeError) as error:
+            raise InputError(f"cannot be read as UTF-8 text: {error}", self.path) from None
+        except TemplateSyntaxError as error:
+            raise InputError(f"not a Jinja template: {error}", self.path, error.lineno) from None
+        digest = sha256(text.encode()).hexdigest()
+        self.recorded = {"prompt": self.path.name, "prompt_sha256": digest}
+
+    def __call__(self, item: Item) -> str:
+        view = item_view(item)
+        if self.path is None:
+            return prompt(view)
+        shown = {"standard": prompt(view), "listing": _listing(view), "units": view.units}
+        shown |= {name: getattr(view, name) for name in view.__match_args__}
+        try:
+            text = self._template.render(shown)
+        except Exception as error:  # a template is the user's code
+            raise InputError(f"{error}; a template may use {', '.join(shown)}", self.path) from None
+        if not all(unit.unit_id in text for unit in view.units):
+            raise InputError(
+                f"the prompt for item {item.item_id!r} does not show every unit's id; "
+                "add {{ listing }}",
+                self.path,
+            )
+        return text

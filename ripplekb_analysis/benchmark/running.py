@@ -1,6 +1,6 @@
 """Running a baseline, a scripted control or a user's function over a study's items."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from functools import partial
 from importlib.metadata import version
 from os import PathLike
@@ -8,16 +8,16 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError, unknown_name
-from ..io import EXAMPLE, load, write_run
 from ..io.progress import with_progress
-from ..io.runs import check_run_name
 from ..items import Answer, Item
 from ..options import check_seed
 from ..scoring import parse_run
 from ..study import Study
 from . import rankers
 from .chaining import chain
+from .choosing import Partitions, chosen_items
 from .controls import CONTROLS, perfect_ranking
+from .publishing import SavedRun, publish, study_to_run
 from .rankers import EMBEDDING_MODEL, RERANK_DEPTH, Ranker
 from .view import item_view
 
@@ -39,6 +39,8 @@ def run(
     system: str | Ranker,
     *,
     name: str | None = None,
+    partitions: Partitions = None,
+    items: int | None = None,
     seed: int = 0,
     embedding_model: str | None = None,
     overwrite: bool = False,
@@ -55,42 +57,43 @@ def run(
         and returns unit ids, best first. A returned string is kept as a raw response.
     name : str, optional
         The name of the run; by default that of the system or function.
+    partitions : str or list of str, optional
+        Rank only these partitions.
+    items : int, optional
+        Rank only a random sample of this many items, the same for every system. A later call
+        with other items extends the run.
     seed : int
         Sets the random order, by which the built-in systems also break ties.
     embedding_model : str, optional
         For ``bm25-rerank``, the name or folder of a Sentence Transformers model.
     overwrite : bool
-        Replace a run of the same name.
+        Replace a run of the same name, which is kept under ``replaced/``.
 
     Returns
     -------
     Path
         The run's file. ``study.toml`` records how it was made.
-
-    Examples
-    --------
-    >>> import shutil, tempfile
-    >>> import ripplekb_analysis as rk
-    >>> def backwards(view):
-    ...     return [unit.unit_id for unit in reversed(view.units)]
-    >>> with tempfile.TemporaryDirectory() as folder:
-    ...     _ = shutil.copy(rk.load().files[0], folder)
-    ...     rk.benchmark.run(folder, backwards).name
-    'backwards.jsonl'
     """
     loaded, folder = study_to_run(study, "Running a system")
     _check_options(system, seed, embedding_model)
     name = _own_name(system) if name is None else name
-    check_run_name(folder, name, overwrite=overwrite)
+    saved = SavedRun(folder, name)
+    made = _how_made(system, seed, embedding_model or EMBEDDING_MODEL)
     if name != system:
         refuse_built_in_name(name)
+        made.pop("label", None)
 
-    info = _how_made(system, seed, embedding_model or EMBEDDING_MODEL)
-    if name != system:
-        info.pop("label", None)
-    answers = list(_answers(loaded, system, seed, embedding_model))
-    suffix = ".jsonl.gz" if info.get("scripted") else ".jsonl"
-    return write_run(folder, name, answers, info=info, suffix=suffix, overwrite=overwrite)
+    wanted = {item.item_id for item in chosen_items(loaded, "Running", partitions, items)}
+    earlier = {item_id for item_id, _ in saved.lines}
+    is_as_before = saved.is_of(made) and saved.details.get("seed") == made.get("seed")
+    if not overwrite and earlier and is_as_before and wanted - earlier:
+        # Ranked again, so that a function edited since the pilot gives no mixed run.
+        wanted, overwrite = wanted | earlier, True
+    if not overwrite:
+        saved.require_absent()
+    chosen = [item for item in loaded.whole.items if item.item_id in wanted]
+    answers = list(_answers(chosen, system, seed, embedding_model))
+    return publish(loaded, name, answers, made, overwrite=overwrite)
 
 
 def with_ranker(study: Study, ranker: Ranker, *, name: str | None = None) -> Study:
@@ -122,7 +125,7 @@ def with_ranker(study: Study, ranker: Ranker, *, name: str | None = None) -> Stu
     name = _own_name(ranker) if name is None else name
     if name in study.system_info:
         raise InputError(f"the study has a system named {name!r}; choose another name")
-    ranked = parse_run(study.key, enumerate(_answers(study, ranker), 1))
+    ranked = parse_run(study.key, enumerate(_answers(study.items, ranker), 1))
     return study.with_runs({**study.runs, name: ranked})
 
 
@@ -130,16 +133,6 @@ def refuse_built_in_name(name: str) -> None:
     """Keep another run from passing for a baseline or a control."""
     if name in SYSTEMS:
         raise InputError(f"{name!r} is the name of a built-in system; give this run another")
-
-
-def study_to_run(study: Study | str | PathLike[str], purpose: str) -> tuple[Study, Path]:
-    """A study's items and the folder to write in, which is never the installed example's."""
-    loaded = study if isinstance(study, Study) else load(study, runs=[])
-    loaded.require_items(purpose)
-    folder = loaded.files[0].parent
-    if folder.resolve().is_relative_to(EXAMPLE.resolve()):
-        raise InputError("the installed example is read-only; copy it with: ripplekb init DIR")
-    return loaded, folder
 
 
 def _check_options(system: str | Ranker, seed: int, embedding_model: str | None) -> None:
@@ -175,7 +168,7 @@ def _how_made(system: str | Ranker, seed: int, embedding_model: str) -> dict[str
 
 
 def _answers(
-    study: Study, system: str | Ranker, seed: int = 0, embedding_model: str | None = None
+    items: Sequence[Item], system: str | Ranker, seed: int = 0, embedding_model: str | None = None
 ) -> Iterator[Answer]:
     answer: Callable[[Item], Answer]
     if callable(system):
@@ -187,7 +180,7 @@ def _answers(
     else:
         plain = {"random": rankers.random_order, "bm25": rankers.bm25, "chain": chain}[system]
         answer = partial(_ask, partial(plain, seed=seed))
-    return map(answer, with_progress(study.items, "Ranking"))
+    return map(answer, with_progress(items, "Ranking"))
 
 
 def _script(control: str, seed: int, item: Item) -> Answer:

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import click
 
 from .. import benchmark, io, views
 from ..study import Study
-from .shared import partition_option, seed_option, stack
+from .prompting import pilot_options
+from .shared import seed_option, stack
 
 _places = stack(click.argument("study"), click.argument("folder"))
 
@@ -39,22 +41,12 @@ def _show_agreement(study: Study, folder: str, stage: str | None = None) -> None
 @review.command()
 @_places
 @click.option("--reviewer", "--reviewers", "reviewers", multiple=True, help="A name. Give two.")
-@partition_option
-@click.option("--items", type=int, help="Review a random sample of this many items.")
+@pilot_options
 @seed_option
-def export(
-    study: str,
-    folder: str,
-    reviewers: tuple[str, ...],
-    partitions: list[str] | None,
-    items: int | None,
-    seed: int,
-) -> None:
+def export(study: str, folder: str, reviewers: tuple[str, ...], **options: Any) -> None:
     """1. Write a blind workbook for each reviewer."""
-    chosen = io.load(study, runs=[]).select(partitions=partitions)
-    paths = benchmark.export_review(
-        chosen, folder, reviewers=reviewers or ("A", "B"), items=items, seed=seed
-    )
+    loaded = io.load(study, runs=[])
+    paths = benchmark.export_review(loaded, folder, reviewers=reviewers or ("A", "B"), **options)
     _wrote(paths, "When both are filled in and back in this folder, run: ripplekb review check")
 
 

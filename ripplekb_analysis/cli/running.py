@@ -10,7 +10,7 @@ from click.core import ParameterSource
 
 from .. import benchmark
 from ..errors import InputError
-from .prompting import model_options
+from .prompting import model_options, pilot_options
 from .shared import seed_option
 
 _RANKER_OPTIONS = ("name", "seed", "embedding_model")
@@ -36,11 +36,12 @@ def _function(reference: str) -> Any:
 @click.argument("study")
 @click.argument("system")
 @click.option("--name", help="Save the run under this name instead.")
+@pilot_options
 @seed_option
 @click.option("--embedding-model", help="For bm25-rerank: a model's name or folder.")
-@click.option("--overwrite", is_flag=True, help="Replace a run of the same name.")
+@click.option("--overwrite", is_flag=True, help="Replace a run; it moves to STUDY/replaced.")
 @model_options
-def run(study: str, system: str, overwrite: bool, **options: Any) -> None:
+def run(study: str, system: str, **options: Any) -> None:
     """Rank a study's items, and save the run in STUDY/runs.
 
     \b
@@ -50,14 +51,15 @@ def run(study: str, system: str, overwrite: bool, **options: Any) -> None:
       your function       module:function, from a view of an item to unit ids
       any name            with --model and --base-url, for a language model
     """
+    common = {name: options.pop(name) for name in ("partitions", "items", "overwrite")}
     for_ranker = {name: options.pop(name) for name in _RANKER_OPTIONS}
     for_model = {name: value for name, value in options.items() if value is not None}
     if for_model:
         for name in _RANKER_OPTIONS:
             if click.get_current_context().get_parameter_source(name) != ParameterSource.DEFAULT:
                 raise InputError(f"--{name.replace('_', '-')} does not apply to a language model")
-        path = benchmark.run_model(study, system, overwrite=overwrite, **for_model)
+        path = benchmark.run_model(study, system, **common, **for_model)
     else:
         ranker = _function(system) if ":" in system else system
-        path = benchmark.run(study, ranker, overwrite=overwrite, **for_ranker)
+        path = benchmark.run(study, ranker, **common, **for_ranker)
     click.echo(f"Wrote {path}")

@@ -1,55 +1,95 @@
-"""The answer's text, without any thinking, in the reply bodies that providers return."""
+"""What a provider's response holds: the answer's text, any failure, and the tokens used."""
 
+import json
 from typing import Any, Literal, NamedTuple
+
+from ..scoring.parsers import after_thinking
 
 Failure = Literal["provider_error", "expired", "refused", "cut_off"]
 
-_FAILURES: dict[Failure, set[str]] = {
-    "cut_off": {
-        "length",
-        "max_tokens",
-        "max_output_tokens",
-        "max_messages",
-        "model_context_window_exceeded",
-        "model_length",
-        "pause_turn",
-        "reasoning_deadline_exceeded",
-    },
-    "refused": {"refusal", "content_filter", "content_filtered", "guardrail_intervened"},
-    "provider_error": {"error", "abort", "failed", "cancelled", "in_progress", "queued"},
+_STOP_REASONS: dict[Failure, str] = {
+    "cut_off": "length max_tokens max_output_tokens max_messages model_context_window_exceeded "
+    "model_length pause_turn reasoning_deadline_exceeded",
+    "refused": "refusal content_filter content_filtered content_policy_violation "
+    "guardrail_intervened safety recitation blocklist prohibited_content spii",
+    "provider_error": "error abort aborted insufficient_system_resource failed cancelled "
+    "in_progress queued",
+    "expired": "batch_expired",
 }
+_FAILURES = {word: failure for failure, words in _STOP_REASONS.items() for word in words.split()}
+_THINKING = ("thinking", "redacted_thinking", "reasoning")
+_LONGEST_ERROR = 500
 
 
 class Reply(NamedTuple):
-    """A model's text, and any failure that the provider reported with it."""
+    """The fields of an ``Answer`` that come from the provider."""
 
     response: str | None
     failure: Failure | None = None
+    error: str | None = None
+    input_tokens: int | None = None
+    output_tokens: int | None = None
 
 
-FAILED = Reply(None, "provider_error")
+def failed(error: Any) -> Reply:
+    """The reply for a provider's error, given as text or as an object with a message."""
+    failure = None
+    match error:
+        case {"error": inner} if inner:
+            return failed(inner)
+        case dict():
+            failure = _FAILURES.get(str(error.get("code")))
+            code = error.get("code") or error.get("errorCode") or error.get("type")
+            message = error.get("message") or error.get("errorMessage")
+            error = f"{code}: {message}" if code and message else message or error
+    line = "".join(filter(str.isprintable, " ".join(str(error).split())[:_LONGEST_ERROR]))
+    return Reply(None, failure if failure in ("refused", "expired") else "provider_error", line)
 
 
 def read_reply(body: Any) -> Reply | None:
-    """The reply in a provider's response body; None if the body has no known form."""
+    """The reply in a response body, SDK object or batch result; None if it has no known form."""
+    if hasattr(body, "model_dump"):
+        body = body.model_dump(warnings=False)
     match body:
+        case {"error": dict() | str() as error} if error:
+            return failed(error)
+        case {"result": {"type": "expired"}}:
+            return Reply(None, "expired")
+        case {"result": {"type": "errored" | "canceled" as kind} as result}:
+            return failed(result.get("error") or kind)
+        case {"response": {"status_code": code} as response} if str(code) != "200":
+            return failed(response.get("body") or f"HTTP {code}")
+        case {"response": {"body": sent}} | {"result": {"message": sent}} | {"modelOutput": sent}:
+            return read_reply(sent) if sent else failed("the result has no body")
+    reply = _without_usage(body)
+    return reply and Reply(*reply[:3], *_usage(body))
+
+
+def _without_usage(body: Any) -> Reply | None:
+    match body:
+        case {"choices": [{"error": error}, *_]} if error:
+            return failed(error)
         case {"choices": [{"message": dict(message)} as choice, *_]}:  # Chat Completions
             stop = choice.get("finish_reason") or choice.get("stop_reason")
-            return _reply(message.get("content"), "refusal" if message.get("refusal") else stop)
+            calls = message.get("tool_calls") or [{"function": message.get("function_call")}]
+            stop = "refusal" if message.get("refusal") else stop
+            return _reply(message.get("content"), stop, calls if isinstance(calls, list) else [])
         case {"output": list(output)}:  # OpenAI Responses
             return _from_responses(body, output)
         case {"content": list(blocks)}:  # Anthropic Messages
-            return _reply(blocks, body.get("stop_reason"))
-        case {"output": {"message": {"content": blocks}}}:  # Bedrock Converse, Nova
-            return _reply(blocks, body.get("stopReason"))
-        case {"generation": text}:  # Llama on Bedrock
-            return _reply(text, body.get("stop_reason"))
+            return _reply(blocks, body.get("stop_reason"), blocks)
+        case {"output": {"message": {"content": list(blocks)}}}:  # Bedrock Converse, Nova
+            return _reply(blocks, body.get("stopReason"), blocks)
+        case {"generation": str(text)}:  # Llama on Bedrock
+            return _reply(text, body.get("stop_reason"), [])
         case {"results": [{"outputText": text} as result, *_]}:  # Titan
-            return _reply(text, result.get("completionReason"))
+            return _reply(text, result.get("completionReason"), [])
         case {"outputs": [{"text": text} as one, *_]} | {"choices": [{"text": text} as one, *_]}:
-            return _reply(text, one.get("stop_reason") or one.get("finish_reason"))
-        case {"choices": _} | {"error": dict() | str()}:
-            return FAILED
+            return _reply(text, one.get("stop_reason") or one.get("finish_reason"), [])
+        case {"choices": [{"finish_reason": stop}, *_]} if _failure(stop):  # Gemini, when it blocks
+            return _reply(None, stop, [])
+        case {"choices": list() | None}:
+            return failed("the response has no message")
     return None
 
 
@@ -61,20 +101,77 @@ def _from_responses(body: dict[str, Any], output: list[Any]) -> Reply:
                 blocks += parts
     match body:
         case {"status": "incomplete", "incomplete_details": {"reason": "content_filter"}}:
-            return _reply(blocks, "refusal")
+            return _reply(blocks, "content_filter", output)
         case {"status": "incomplete"}:
-            return _reply(blocks, "length")
-    return _reply(blocks, body.get("status"))
+            return _reply(blocks, "length", output)
+    return _reply(blocks, body.get("status"), output)
 
 
-def _reply(content: Any, stop_reason: Any) -> Reply:
-    texts = [content] if isinstance(content, str) else []
-    for block in content if isinstance(content, list) else ():
+def _failure(stop_reason: Any) -> Failure | None:
+    # Gemini adds a category, as in "content_filter: RECITATION".
+    return _FAILURES.get(str(stop_reason).partition(":")[0].strip().lower())
+
+
+def _reply(content: Any, stop_reason: Any, calls: list[Any]) -> Reply:
+    """The text without thinking or, if there is none, the arguments of the one tool call."""
+    texts, unknown = [], []
+    for block in content if isinstance(content, list) else [content]:
         match block:
+            case str(text):
+                texts.append(text)
             case {"type": "refusal"}:
                 stop_reason = "refusal"
             case {"text": str(text)} if block.get("type", "text") in ("text", "output_text"):
                 texts.append(text)
-    reason = str(stop_reason).lower()
-    failure = next((name for name, reasons in _FAILURES.items() if reason in reasons), None)
-    return Reply("".join(texts), failure)
+            case None | {"reasoningContent": _}:
+                pass
+            case {"type": kind} if kind in _THINKING:
+                pass
+            case _ if _arguments(block) is None:
+                unknown.append(block)
+    text, failure = "".join(texts), _failure(stop_reason)
+    arguments = [one for one in map(_arguments, calls) if one is not None]
+    if len(arguments) == 1 and after_thinking(text.strip()) == "":
+        text = arguments[0]
+    if failure == "provider_error":
+        return failed(f"the reply stopped with {stop_reason}")
+    if unknown and not text and not failure:
+        return failed(f"content of an unknown shape: {unknown[0]}")
+    return Reply(text, failure, failed(stop_reason).error if failure == "refused" else None)
+
+
+def _arguments(call: Any) -> str | None:
+    match call:
+        case (
+            {"function": {"arguments": given}}
+            | {"type": "function_call", "arguments": given}
+            | {"type": "tool_use", "input": given}
+            | {"toolUse": {"input": given}}
+        ):
+            return given if isinstance(given, str) else json.dumps(given, ensure_ascii=False)
+    return None
+
+
+def _usage(body: dict[str, Any]) -> tuple[int | None, int | None]:
+    """Input tokens, cached ones included, and output tokens, thinking included."""
+    match body:
+        case {"usage": {"prompt_tokens": int(read), "completion_tokens": int(written)} as usage}:
+            # Gemini and xAI count thinking only in the total.
+            if isinstance(total := usage.get("total_tokens"), int):
+                written = max(written, total - read)
+        case {
+            "usage": (
+                {"input_tokens": int(read), "output_tokens": int(written)}
+                | {"inputTokens": int(read), "outputTokens": int(written)}
+            ) as usage
+        }:
+            read += sum(n for name, n in usage.items() if "cache" in name and isinstance(n, int))
+        case {"prompt_token_count": int(read), "generation_token_count": int(written)} | {
+            "inputTextTokenCount": int(read),
+            "results": [{"tokenCount": int(written)}, *_],
+        }:
+            pass
+        case _:
+            return None, None
+    # A server that does not count reports zeros.
+    return (read, written) if 0 < read < 2**31 and 0 <= written < 2**31 else (None, None)

@@ -3,7 +3,7 @@
 import hashlib
 import re
 import string
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -12,7 +12,7 @@ from ..errors import InputError
 from ..items import Answer
 from ..study import Key
 from .jsonl import read_jsonl
-from .provider_replies import FAILED, Reply, read_reply
+from .provider_replies import read_reply
 
 MAX_REPEATS = 1000
 _ID_FIELDS = ("custom_id", "recordId")
@@ -32,35 +32,27 @@ def is_batch_line(record: Mapping[str, Any]) -> bool:
 
 def read_batch_results(path: Path, key: Key) -> Iterator[tuple[int, Answer]]:
     """Each line of an OpenAI, Anthropic or Bedrock result file as an answer, with its number."""
+    return batch_answers(read_jsonl(path, dict), key, path)
+
+
+def batch_answers(
+    records: Iterable[tuple[int, dict[str, Any]]], key: Key, path: Path | None
+) -> Iterator[tuple[int, Answer]]:
+    """Numbered batch results as answers."""
 
     @cache
     def coded_items() -> dict[str, str]:
         return {coded_id(item_id, 0)[:8]: item_id for item_id in key.affected_by_item}
 
-    for line, record in read_jsonl(path, dict):
+    for line, record in records:
         item_id, repeat = str(record.get("custom_id", record.get("recordId"))), 0
-        reply = _reply(record) if is_batch_line(record) else None
+        reply = read_reply(record) if is_batch_line(record) else None
         if reply is None:
             raise InputError(_why_unreadable(record), path, line)
         is_coded = item_id not in key.affected_by_item and re.fullmatch(r".{8}[0-9]{3}", item_id)
         if is_coded and item_id[:8] in coded_items():
             item_id, repeat = coded_items()[item_id[:8]], int(item_id[8:])
-        yield line, Answer(item_id, reply.response, repeat=repeat, failure=reply.failure)
-
-
-def _reply(record: dict[str, Any]) -> Reply | None:
-    match record:
-        case {"error": {"code": "batch_expired"}} | {"result": {"type": "expired"}}:
-            return Reply(None, "expired")
-        case {"error": error} if error:
-            return FAILED
-        case {"result": {"type": "errored" | "canceled"}}:
-            return FAILED
-        case {"response": {"status_code": code}} if str(code) != "200":
-            return FAILED
-        case {"response": {"body": body}} | {"result": {"message": body}} | {"modelOutput": body}:
-            return read_reply(body) if body else FAILED
-    return None
+        yield line, Answer(item_id, repeat=repeat, **reply._asdict())
 
 
 def _why_unreadable(record: dict[str, Any]) -> str:

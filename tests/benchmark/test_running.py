@@ -44,7 +44,8 @@ def test_the_examples_saved_run_is_current(tmp_path, system):
     shutil.copy(rk.io.EXAMPLE / "items.jsonl", tmp_path)
     made = rk.benchmark.run(tmp_path, system)
     saved = rk.io.EXAMPLE / "runs" / made.name
-    assert list(rk.io.read_jsonl(saved, dict)) == list(rk.io.read_jsonl(made, dict))
+    old, new = ([line for _, line in rk.io.read_jsonl(one, dict)] for one in (saved, made))
+    assert [line | {"seen": ""} for line in old] == [line | {"seen": ""} for line in new]
 
 
 def test_the_examples_rerank_is_a_reordering_of_the_current_bm25():

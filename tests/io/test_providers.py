@@ -66,7 +66,7 @@ LINES = [
     ("ok", openai(completion([THINKING, TEXT]))),
     ("ok", openai(completion(GOOD, "length"))),
     ("fenced", openai(completion(f"```json\n{GOOD}\n```"))),
-    ("text_around_json", openai(completion(f"<think>Hm.</think>{GOOD}"))),
+    ("ok", openai(completion(f"<think>Hm.</think>{GOOD}"))),
     ("not_json", openai(completion("\ud83d"))),
     ("empty", openai(completion(None))),
     ("cut_off", openai(completion("", "length"))),

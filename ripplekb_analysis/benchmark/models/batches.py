@@ -1,8 +1,10 @@
 """Batch request files for OpenAI, Anthropic and Amazon Bedrock."""
 
 import re
+import shutil
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
+from numbers import Real
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,14 +16,21 @@ from ...io.progress import with_progress
 from ...io.providers import MAX_REPEATS, coded_id
 from ...options import check_whole_number
 from ...study import Study
-from ..prompting import prompt
-from ..view import item_view
+from ..choosing import Partitions, chosen_items
+from ..prompting import Prompter, PromptFile
+from ..publishing import first_unused, say_kept
 from .generation import Generation
 
 Request = dict[str, Any]
 
 ANTHROPIC_MAX_TOKENS = 8192  # that API has no default
+CONVERSE_MAX_TOKENS = 2048  # fits a whole answer, and is the most that some Llama models take
 BEDROCK_MIN_RECORDS = 100
+_INFERENCE_FIELDS = {"top_p": "topP", "stop": "stopSequences", "stop_sequences": "stopSequences"}
+_CONVERSE_FIELDS = (
+    "additionalModelRequestFields additionalModelResponseFieldPaths guardrailConfig "
+    "inferenceConfig outputConfig performanceConfig requestMetadata serviceTier system toolConfig"
+)
 
 
 def _openai(request_id: str, text: str, settings: Generation) -> Request:
@@ -29,7 +38,13 @@ def _openai(request_id: str, text: str, settings: Generation) -> Request:
     return {"custom_id": request_id, "method": "POST", "url": "/v1/chat/completions", "body": body}
 
 
+def _check_temperature(temperature: Any) -> None:
+    if not (isinstance(temperature, Real) and 0 <= float(temperature) <= 1):
+        raise InputError(f"this provider takes a temperature from 0 to 1, not {temperature!r}")
+
+
 def _messages(text: str, settings: Generation) -> Request:
+    _check_temperature(settings.temperature or 0)
     limited = replace(settings, max_tokens=settings.max_tokens or ANTHROPIC_MAX_TOKENS)
     return limited.chat_body(text, "max_tokens")
 
@@ -43,15 +58,31 @@ def uses_converse(model: str) -> bool:
     return "anthropic." not in model
 
 
+def _converse(text: str, settings: Generation) -> Request:
+    inference = {"maxTokens": CONVERSE_MAX_TOKENS} | settings.sampling("maxTokens")
+    body: Request = {"messages": [{"role": "user", "content": [{"text": text}]}]}
+    body["inferenceConfig"] = inference
+    for name, value in (settings.extra_body or {}).items():
+        field = _INFERENCE_FIELDS.get(name, name)
+        if field == "stopSequences":
+            inference[field] = [value] if isinstance(value, str) else value
+        elif field in ("topP", "maxTokens"):
+            inference[field] = value
+        elif field not in _CONVERSE_FIELDS.split():
+            body.setdefault("additionalModelRequestFields", {})[field] = value
+        elif isinstance(value, Mapping):
+            body.setdefault(field, {}).update(value)
+        elif field in ("inferenceConfig", "additionalModelRequestFields"):
+            raise InputError(f"{field} in extra_body must be a JSON object")
+        else:
+            body[field] = [{"text": value}] if isinstance(value, str) else value
+    _check_temperature(inference.get("temperature", 0))
+    return body
+
+
 def _bedrock(request_id: str, text: str, settings: Generation) -> Request:
-    body: Request
     if uses_converse(str(settings.model)):
-        body = {"messages": [{"role": "user", "content": [{"text": text}]}]}
-        if sampling := settings.sampling("maxTokens"):
-            body["inferenceConfig"] = sampling
-        for field, value in (settings.extra_body or {}).items():
-            both = field in body and isinstance(value, dict)
-            body[field] = body[field] | value if both else value
+        body = _converse(text, settings)
     else:
         body = {"anthropic_version": "bedrock-2023-05-31", **_messages(text, settings)}
         del body["model"]  # the job names it
@@ -83,6 +114,9 @@ def batch_requests(
     *,
     format: str,
     model: str,
+    partitions: Partitions = None,
+    items: int | None = None,
+    prompt: PromptFile = None,
     repeats: int = 1,
     max_tokens: int | None = None,
     temperature: float | None = None,
@@ -98,10 +132,13 @@ def batch_requests(
     study : Study
     format : {"openai", "anthropic", "bedrock"}
     model : str
+    partitions, items, prompt : optional
+        As for ``run_model``.
     repeats : int
         How often to ask each item.
     max_tokens, temperature : optional
-        The provider's defaults if not given. Anthropic's models need a limit and get 8,192.
+        The provider's defaults if not given, but the limit is 8,192 for Anthropic's models and
+        2,048 for Bedrock's others.
     extra_body : dict, optional
         Further fields for every request, such as ``{"reasoning_effort": "low"}``.
 
@@ -119,12 +156,12 @@ def batch_requests(
     provider = _provider(format)
     settings = Generation(model, max_tokens, temperature, extra_body)
     check_whole_number("repeats", repeats, 1, MAX_REPEATS)
-    items = study.require_items("Writing prompts")
-    if len({coded_id(item.item_id, 0) for item in items}) < len(items):
+    chosen, prompter = chosen_items(study, "Writing prompts", partitions, items), Prompter(prompt)
+    if len({coded_id(item.item_id, 0) for item in study.items}) < len(study.items):
         raise InputError("two item ids have the same request code; rename either item")
     requests = []
-    for item in with_progress(items, "Writing prompts"):
-        text = prompt(item_view(item))
+    for item in with_progress(chosen, "Writing prompts"):
+        text = prompter(item)
         for repeat in range(repeats):
             as_is = repeat == 0 and re.fullmatch(provider.id_pattern, item.item_id)
             request_id = item.item_id if as_is else coded_id(item.item_id, repeat)
@@ -158,29 +195,22 @@ def write_batch(
     path : path
     format : {"openai", "anthropic", "bedrock"}
     overwrite : bool
-        Replace files whose content differs.
+        Replace files whose content differs. Each is kept, as ``batch.jsonl.1`` and so on.
 
     Returns
     -------
     list of Path
-
-    Examples
-    --------
-    >>> import tempfile
-    >>> import ripplekb_analysis as rk
-    >>> requests = batch_requests(rk.load(), format="openai", model="my-model")
-    >>> with tempfile.TemporaryDirectory() as folder:
-    ...     [path.name for path in write_batch(requests, f"{folder}/batch.jsonl", format="openai")]
-    ['batch.jsonl']
     """
     path, contents = Path(path), list(batch_files(requests, format))
     if path.suffix != ".jsonl":
         raise InputError("providers take plain JSON Lines; end the name in .jsonl", path)
     numbered = [path.with_stem(f"{path.stem}-{at + 1}") for at in range(len(contents))]
     files = dict(zip(numbered if len(contents) > 1 else [path], contents, strict=True))
-    for file, content in files.items():
-        if not overwrite and file.exists() and file.read_bytes() != content:
+    for file in [one for one in files if one.exists() and one.read_bytes() != files[one]]:
+        if not overwrite:
             raise InputError("this file exists; choose another name, or overwrite it", file)
+        kept = shutil.copyfile(file, first_unused(file.parent, f"{file.name}."))
+        say_kept(f"the earlier {file.name}", kept)
     for file, content in files.items():
         with atomic_path(file) as scratch:
             scratch.write_bytes(content)

@@ -32,7 +32,7 @@ def collect(
     pending = [request for request in requests if request not in journal.replies]
     waiting = deque(sorted(pending, key=lambda request: request in journal.failures))
     # Requests that the server has turned down before say nothing of its health now.
-    known_bad = {one for one, status in journal.failures.items() if status not in (None, 429)}
+    known_bad = {one for one, last in journal.failures.items() if last.status not in (None, 429)}
     finished: SimpleQueue[tuple[Request, Outcome] | BaseException] = SimpleQueue()
     stop = Event()
 
@@ -44,7 +44,7 @@ def collect(
                 return
             try:
                 outcome = server.ask(prompts[request[0]])
-                journal.record(Entry(*request, outcome.status, outcome.body))
+                journal.record(Entry(*request, outcome.status, outcome.body, outcome.problem))
             except BaseException as error:
                 finished.put(error)
                 return

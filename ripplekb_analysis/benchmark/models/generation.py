@@ -50,6 +50,11 @@ class Generation:
             {} if self.temperature is None else {"temperature": float(self.temperature)}
         )
 
+    def recorded(self) -> dict[str, Any]:
+        """The sampling settings as ``study.toml`` holds them, where set."""
+        extra = {"extra_body": json.dumps({**self._extra}, sort_keys=True)} if self._extra else {}
+        return self.sampling("max_tokens") | extra
+
     def chat_body(self, text: str, limit_field: str) -> dict[str, Any]:
         """A request in the form that OpenAI's chat and Anthropic's messages have in common."""
         messages = [{"role": "user", "content": text}]

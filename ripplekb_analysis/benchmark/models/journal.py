@@ -4,17 +4,18 @@ import json
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from itertools import count, islice
+from itertools import islice
 from pathlib import Path
 from threading import Lock
 from typing import Any
 
 import msgspec
+from filelock import FileLock, Timeout
 
-from ...errors import InputError, missing_extra
+from ...errors import InputError
 from ...io.jsonl import encode_line, read_jsonl, write_jsonl
-from ...io.provider_replies import FAILED, Reply, read_reply
-from .server import EXTRA
+from ...io.provider_replies import Reply, failed, read_reply
+from ..publishing import first_unused, say_kept
 
 Request = tuple[str, int]  # an item's id and a repeat
 
@@ -26,6 +27,7 @@ class Entry(msgspec.Struct, omit_defaults=True):
     repeat: int = 0
     status: int | None = None
     body: str | None = None
+    error: str = ""
 
 
 class Journal:
@@ -35,7 +37,7 @@ class Journal:
         self.path = path
         self.settings: dict[str, Any] | None = None
         self.replies: dict[Request, Reply] = {}
-        self.failures: dict[Request, int | None] = {}  # the last HTTP status
+        self.failures: dict[Request, Entry] = {}  # the last of each
         self.served_models: set[str] = set()
         self._writing = Lock()
         self._closed = False
@@ -61,10 +63,15 @@ class Journal:
     def start(self, settings: Mapping[str, Any]) -> None:
         """Begin anew. Replies were paid for, so a journal that has any is kept under a number."""
         if self.replies:
-            names = (self.path.with_name(f"{self.path.name}.{number}") for number in count(1))
-            self.path.rename(next(name for name in names if not name.exists()))
+            kept = self.path.rename(first_unused(self.path.parent, f"{self.path.name}."))
+            say_kept("the earlier replies", kept)
         write_jsonl(self.path, [settings])
         self.settings, self.replies, self.failures, self.served_models = {**settings}, {}, {}, set()
+
+    def reply(self, request: Request) -> Reply:
+        """The reply to a request, or else its last failure."""
+        error = self.failures.get(request, Entry()).error
+        return self.replies.get(request) or failed(error or "no reply")
 
     def record(self, entry: Entry) -> None:
         """Put an entry on disk before going on."""
@@ -84,11 +91,12 @@ class Journal:
 
     def _note(self, entry: Entry) -> None:
         request = (entry.item_id, entry.repeat)
-        if entry.body is None:
-            self.failures[request] = entry.status
+        body = json.loads(entry.body or "null")
+        reply = read_reply(body)
+        if reply is None or reply.failure == "provider_error":
+            self.failures[request] = entry
             return
-        body = json.loads(entry.body)
-        self.replies.setdefault(request, read_reply(body) or FAILED)
+        self.replies.setdefault(request, reply)
         match body:
             case {"model": str(name)} if name.isprintable():
                 self.served_models.add(name)
@@ -97,10 +105,6 @@ class Journal:
 @contextmanager
 def open_journal(path: Path) -> Iterator[Journal]:
     """A journal that no other process may use meanwhile. The lock ends with the process."""
-    try:
-        from filelock import FileLock, Timeout
-    except ImportError:
-        raise missing_extra(EXTRA, "Calling a model") from None
     path.parent.mkdir(exist_ok=True)
     try:
         lock = FileLock(path.with_name(f".{path.name}.lock")).acquire(blocking=False)

@@ -4,22 +4,20 @@ import hashlib
 import json
 import logging
 from collections.abc import Mapping, Sequence
-from contextlib import closing
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from ...errors import InputError
-from ...io import read_jsonl, write_run
-from ...io.provider_replies import FAILED
 from ...io.providers import MAX_REPEATS
 from ...io.runs import check_run_name
 from ...items import Answer
 from ...options import check_between, check_whole_number
 from ...study import Study
-from ..prompting import prompt
-from ..running import refuse_built_in_name, study_to_run
-from ..view import item_view
+from ..choosing import Partitions, chosen_items
+from ..prompting import Prompter, PromptFile
+from ..publishing import SavedRun, publish, study_to_run
+from ..running import refuse_built_in_name
 from .collecting import collect, gave_up
 from .generation import Generation
 from .journal import Journal, Request, open_journal
@@ -34,6 +32,9 @@ def run_model(
     *,
     model: str | None = None,
     base_url: str | None = None,
+    partitions: Partitions = None,
+    items: int | None = None,
+    prompt: PromptFile = None,
     repeats: int = 1,
     max_tokens: int | None = None,
     temperature: float | None = None,
@@ -59,8 +60,12 @@ def run_model(
         The name of the run.
     model, base_url : str
         The model, and the address of an OpenAI-compatible server. Neither has a default.
+    partitions, items : optional
+        Ask only these partitions, or a random sample of this many items, as for ``run``.
+    prompt : path, optional
+        A Jinja template to use in place of the standard prompt.
     repeats : int
-        How often to ask each item. A finished run may be extended with more.
+        How often to ask each item. A finished run may be extended with more, or more items.
     max_tokens, temperature : optional
         The server's defaults if not given.
     extra_body : dict, optional
@@ -68,15 +73,15 @@ def run_model(
     concurrency : int
         How many requests are open at a time.
     timeout : float
-        Seconds to wait for one reply.
+        Seconds to wait for the whole of one reply.
     retries : int
         Further tries after a rate limit, a server error, a time-out or a dropped connection.
     api_key_env : str, optional
         The environment variable that holds the key. The default, ``OPENAI_API_KEY``, is sent
         only to OpenAI and to servers on this machine.
     overwrite : bool
-        Replace a run of the same name, and set aside a journal that is finished or was made
-        with other settings.
+        Replace a run of the same name, which is kept under ``replaced/``, and set aside a
+        journal that is finished or was made with other settings.
     info : dict, optional
         More to note in ``study.toml``, such as ``label`` or ``post_hoc``.
 
@@ -84,12 +89,6 @@ def run_model(
     -------
     Path
         The run's file. ``study.toml`` records the settings.
-
-    Examples
-    --------
-    >>> run_model("my-study", "mine", model="my-model")
-    Traceback (most recent call last):
-    ripplekb_analysis.errors.InputError: give the server's whole address, as in --base-url ...
     """
     generation = Generation(model, max_tokens, temperature, extra_body)
     check_whole_number("repeats", repeats, 1, MAX_REPEATS)
@@ -98,24 +97,34 @@ def run_model(
     check_between("timeout", timeout, 0, 10**6)
     refuse_built_in_name(name)
     server = Server(base_url, generation, api_key_env=api_key_env, timeout=timeout, retries=retries)
-    with closing(server):
-        loaded, folder = study_to_run(study, "Running a model")
-        check_run_name(folder, name, overwrite=True)
-        prompts = {item.item_id: prompt(item_view(item)) for item in loaded.items}
-        requests = [(item_id, repeat) for item_id in prompts for repeat in range(repeats)]
-        settings = _settings(generation, server, prompts)
+    loaded, folder = study_to_run(study, "Running a model")
+    check_run_name(folder, name, overwrite=True)
+    prompter = Prompter(prompt)
+    prompts = {item.item_id: prompter(item) for item in loaded.whole.items}
+    chosen = [item.item_id for item in chosen_items(loaded, "Running", partitions, items)]
+    requests = [(item_id, repeat) for item_id in chosen for repeat in range(repeats)]
+    settings = {"model": model, "base_url": server.base_url} | generation.recorded()
+    if prompter.recorded:
+        settings["prompt_sha256"] = prompter.recorded["prompt_sha256"]
 
-        with open_journal(folder / JOURNALS / f"{name}.jsonl") as journal:
-            _start_or_resume(journal, settings, requests, folder, name, overwrite)
-            problem = collect(server, journal, prompts, requests, concurrency)
-            if not journal.replies:
-                raise gave_up("every request failed", problem, journal)
-            served = ", ".join(sorted(journal.served_models - {model})) or None
-            made = {**(info or {}), **settings, "served_model": served, "repeats": int(repeats)}
-            answers = _answers(journal, requests)
-            # The run may have appeared meanwhile.
-            replace = overwrite or _came_from(answers, folder, name)
-            path = write_run(folder, name, answers, info=made, overwrite=replace)
+    with server, open_journal(folder / JOURNALS / f"{name}.jsonl") as journal:
+        # A journal from release 0.1 has the hash of the selected items' prompts only.
+        digest = _digest({item_id: prompts[item_id] for item_id in chosen})
+        is_older = (journal.settings or {}).get("prompts_sha256") == digest
+        settings["prompts_sha256"] = digest if is_older else _digest(prompts)
+        earlier = _start_or_resume(journal, settings, requests, SavedRun(folder, name), overwrite)
+        problem = collect(server, journal, prompts, requests, concurrency)
+        if not journal.replies.keys() & set(requests):
+            raise gave_up("every request failed", problem, journal)
+        place = {item_id: at for at, item_id in enumerate(prompts)}
+        whole = sorted([*(earlier or ()), *requests], key=lambda one: (place[one[0]], one[1]))
+        made = {**(info or {}), **settings, **prompter.recorded}
+        made["served_model"] = ", ".join(sorted(journal.served_models - {model})) or None
+        made["repeats"] = max(repeat for _, repeat in whole) + 1
+        answers = _answers(journal, whole)
+        path = publish(
+            loaded, name, answers, made, overwrite=overwrite, resumed=earlier is not None
+        )
     if failed := sum(request not in journal.replies for request in requests):
         logging.getLogger(__name__).warning(
             f"{failed:,} of {len(requests):,} requests failed (last: {problem}) and score zero as "
@@ -124,46 +133,22 @@ def run_model(
     return path
 
 
-def _settings(generation: Generation, server: Server, prompts: Mapping[str, str]) -> dict[str, Any]:
-    """All that must be the same for every reply of a run."""
-    digest = hashlib.sha256()
-    for pair in sorted(prompts.items()):
-        digest.update(json.dumps(pair).encode())
-    settings = {"model": generation.model, "base_url": server.base_url}
-    settings |= generation.sampling("max_tokens")
-    if generation.extra_body:
-        settings["extra_body"] = json.dumps({**generation.extra_body}, sort_keys=True)
-    return settings | {"prompts_sha256": digest.hexdigest()}
+def _digest(prompts: Mapping[str, str]) -> str:
+    return hashlib.sha256("".join(map(json.dumps, sorted(prompts.items()))).encode()).hexdigest()
 
 
 def _answers(journal: Journal, requests: Sequence[Request]) -> list[Answer]:
-    replies = ((request, journal.replies.get(request, FAILED)) for request in requests)
-    return [
-        Answer(item_id, reply.response, repeat=repeat, failure=reply.failure)
-        for (item_id, repeat), reply in replies
-    ]
-
-
-def _came_from(answers: Sequence[Answer], folder: Path, name: str) -> bool:
-    """Whether a run of this name exists, and replacing it with these answers would lose nothing."""
-    earlier = check_run_name(folder, name, overwrite=True)
-    new = {(answer.item_id, answer.repeat): answer for answer in answers}
-    try:
-        old = [answer for path in earlier for _, answer in read_jsonl(path, Answer)]
-    except InputError:
-        return False
-    replies = [answer for answer in old if answer.failure != FAILED.failure]
-    return bool(replies) and all(new.get((one.item_id, one.repeat)) == one for one in replies)
+    return [Answer(one[0], repeat=one[1], **journal.reply(one)._asdict()) for one in requests]
 
 
 def _start_or_resume(
     journal: Journal,
     settings: Mapping[str, Any],
     requests: Sequence[Request],
-    folder: Path,
-    name: str,
+    saved: SavedRun,
     overwrite: bool,
-) -> None:
+) -> list[Request] | None:
+    """Ready the journal. If the saved run goes on, give its requests for other items."""
     differences = journal.differences(settings)
     if differences and not overwrite:
         raise InputError(
@@ -171,8 +156,13 @@ def _start_or_resume(
             "another name, or overwrite the run",
             journal.path,
         )
-    is_published = _came_from(_answers(journal, requests), folder, name)
-    check_run_name(folder, name, overwrite=overwrite or is_published)
+    chosen = {item_id for item_id, _ in requests}
+    earlier = [request for request in saved.lines if request[0] not in chosen]
+    is_published = saved.is_within(_answers(journal, [*earlier, *requests]))
+    if not (overwrite or is_published):
+        saved.require_absent()
     is_finished = is_published and all(request in journal.replies for request in requests)
     if journal.settings != settings or (overwrite and is_finished):
         journal.start(settings)
+        return None
+    return earlier if is_published else None

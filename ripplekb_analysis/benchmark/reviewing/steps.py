@@ -1,7 +1,6 @@
 """The steps of a review, in the order in which they are taken."""
 
 from collections.abc import Sequence
-from hashlib import sha256
 from os import PathLike
 from pathlib import Path
 
@@ -9,8 +8,9 @@ from msgspec.structs import replace
 
 from ...errors import InputError
 from ...io import check_name
-from ...options import check_seed, check_whole_number
+from ...options import check_seed
 from ...study import Study
+from ..choosing import Partitions, chosen_items
 from .adjudicating import adjudication_path, with_rulings, write_adjudication
 from .blind import blind_path, read_blind, write_blind
 from .checking import check_path, read_check, write_check
@@ -23,6 +23,7 @@ def export_review(
     folder: str | PathLike[str],
     *,
     reviewers: Sequence[str] = ("A", "B"),
+    partitions: Partitions = None,
     items: int | None = None,
     seed: int = 0,
 ) -> list[Path]:
@@ -36,6 +37,8 @@ def export_review(
         A new or empty folder, which will hold the whole review.
     reviewers : pair of str
         The names that files and tables use.
+    partitions : str or list of str, optional
+        Review only these partitions.
     items : int, optional
         Review a random sample of this many items instead of all.
     seed : int
@@ -54,17 +57,11 @@ def export_review(
     ...     [path.name for path in rk.benchmark.export_review(rk.load(), folder, items=2)]
     ['1-blind-A.xlsx', '1-blind-B.xlsx']
     """
-    chosen = list(study.require_items("A review"))
     names = [] if isinstance(reviewers, str) else [check_name(name.strip()) for name in reviewers]
     if len(names) != 2 or names[0].casefold() == names[1].casefold():
         raise InputError("a review needs exactly two reviewers, with different names")
     check_seed(seed)
-    if items is not None:
-        check_whole_number("items", items, 1, len(chosen))
-        ids = [item.item_id for item in chosen]
-        drawn = set(sorted(ids, key=lambda one: sha256(f"{seed}\n{one}".encode()).digest())[:items])
-        chosen = [item for item in chosen if item.item_id in drawn]
-
+    chosen = chosen_items(study, "A review", partitions, items, seed)
     item_ids = [item.item_id for item in chosen]
     review = Review(1, (names[0], names[1]), item_ids, text_digest(chosen), key_digest(chosen))
     target = _unused(folder)
