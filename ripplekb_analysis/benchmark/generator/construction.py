@@ -3,34 +3,43 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from decimal import Decimal, InvalidOperation
-from typing import Any
+from functools import cached_property
 
 import pandas as pd
-from msgspec import Struct, ValidationError, convert
-from msgspec.structs import asdict
+from msgspec import ValidationError, convert
 
-from ...io import read_jsonl
+from ...items import Item
 from ...scoring import numeric_spans
 from ...study import Study
-from ..criteria import CRITERIA
-from .rules import BuiltItem, Construction, Rule, evaluate
+from ..criteria import EDITIONS
+from .rules import Construction, Rule, Value, evaluate, reached
 
-_LIMITS = CRITERIA["construction"]
 _NOT_EXECUTABLE = "the rules cannot be executed: look for a bad field, a cycle or a wrong input"
 
 
 class _Parts:
     """What several checks need of one item."""
 
-    def __init__(self, item: BuiltItem) -> None:
-        self.item = item
+    def __init__(self, item: Item, construction: Construction) -> None:
+        self.item, self.construction, self.rules = item, construction, construction.rules
+        self.limits = EDITIONS[construction.edition]["construction"]
         self.units = item.units()
         self.affected = item.affected_ids()
         self.edited = item.edit.unit_id if item.edit else None
-        self.rules = item.construction.rules if item.construction else {}
         self.numbers = {u.unit_id: _numbers(u.text) for u in self.units if u.text is not None}
         self.old = _numbers(item.edit.old if item.edit else None)
         self.new = _numbers(item.edit.new if item.edit else None)
+
+    @cached_property
+    def before(self) -> dict[str, Value]:
+        return evaluate(self.rules, {})
+
+    @cached_property
+    def unmoved(self) -> set[str]:
+        """The units of a hard item that the edit reaches and leaves as they were."""
+        if self.construction.edition == "recipe" or self.edited is None:
+            return set()
+        return reached(self.rules, self.edited).difference(self.affected)
 
 
 def _numbers(text: str | None) -> set[Decimal]:
@@ -38,18 +47,18 @@ def _numbers(text: str | None) -> set[Decimal]:
     numbers = set()
     for span in numeric_spans(text or ""):
         try:
-            numbers.add(abs(Decimal(span.replace(",", "").replace("−", "-"))))
+            numbers.add(Decimal(span.replace(",", "").lstrip("-−")))
         except InvalidOperation:  # a date or a version, such as 1.2.3
             continue
     return numbers
 
 
 # Each check gives its problem, "" if there is none, or None if the item lacks what it needs.
-def _in_range(what: str, count: int) -> str | None:
-    low, high = _LIMITS[what]
-    return (
-        None if not count else "" if low <= count <= high else f"has {count}, not {low} to {high}"
-    )
+def _in_range(limits: list[int], count: int) -> str | None:
+    low, high = limits
+    if not count:
+        return None
+    return "" if low <= count <= high else f"has {count}, not {low} to {high}"
 
 
 def _listing(problem: str, unit_ids: list[str]) -> str:
@@ -59,7 +68,7 @@ def _listing(problem: str, unit_ids: list[str]) -> str:
 def _hops(parts: _Parts) -> str | None:
     if not parts.item.edges:
         return None
-    far = [key for key, hops in parts.item.hops().items() if hops > _LIMITS["max_hops"]]
+    far = [key for key, hops in parts.item.hops().items() if hops > parts.limits["max_hops"]]
     return _listing("too many hops from the edit", far)
 
 
@@ -80,8 +89,8 @@ def _value_tokens(parts: _Parts) -> str | None:
     values = parts.old | parts.new
     if not values or not parts.numbers:
         return None
-    downstream = [key for key in parts.affected if key != parts.edited]
-    leaking = [key for key in downstream if values & parts.numbers.get(key, set())]
+    downstream = [key for key in (*parts.affected, *sorted(parts.unmoved)) if key != parts.edited]
+    leaking = [key for key in downstream if not values.isdisjoint(parts.numbers.get(key, ()))]
     return _listing("the old or new value appears downstream", leaking)
 
 
@@ -90,8 +99,9 @@ def _stated(parts: _Parts) -> str | None:
         return None
 
     def shown(rule: Rule, numbers: set[Decimal]) -> bool:
-        constant = rule.constant is None or {rule.constant, 100 * rule.constant} & numbers
-        return bool(constant) and (isinstance(rule.value, bool) or rule.value in numbers)
+        constant = rule.constant
+        has_constant = constant is None or constant in numbers or 100 * constant in numbers
+        return has_constant and numbers.issuperset(rule.numbers())
 
     lacking = [k for k, rule in parts.rules.items() if not shown(rule, parts.numbers.get(k, set()))]
     return _listing("the text lacks its rule's value or constant", lacking)
@@ -100,7 +110,8 @@ def _stated(parts: _Parts) -> str | None:
 def _edges(parts: _Parts) -> str | None:
     if not parts.rules or parts.item.edges is None:
         return None
-    implied = {(source, key) for key, rule in parts.rules.items() for source in rule.inputs}
+    linked = parts.rules.keys() - parts.unmoved
+    implied = {(source, key) for key in linked for source in parts.rules[key].inputs}
     odd = sorted(implied.symmetric_difference(parts.item.edges))
     return _listing("edges and rules disagree", [f"{source} → {key}" for source, key in odd])
 
@@ -108,16 +119,15 @@ def _edges(parts: _Parts) -> str | None:
 def _true_before(parts: _Parts) -> str | None:
     if not parts.rules:
         return None
-    values = evaluate(parts.rules, {})
-    wrong = [key for key, rule in parts.rules.items() if values[key] != rule.value]
+    wrong = [key for key, value in parts.before.items() if value != parts.rules[key].value]
     return _listing("false before the edit", wrong)
 
 
 def _changes(parts: _Parts) -> str | None:
     if not parts.rules or parts.edited is None or len(parts.new) != 1:
         return None
-    before, after = evaluate(parts.rules, {}), evaluate(parts.rules, {parts.edited: min(parts.new)})
-    changed = {key for key in before if before[key] != after[key]}
+    after = evaluate(parts.rules, {parts.edited: min(parts.new)}, parts.construction.effective)
+    changed = {key for key, value in parts.before.items() if value != after[key]}
     return _listing("the key and the rules disagree", sorted(changed ^ {*parts.affected}))
 
 
@@ -132,20 +142,31 @@ def _distractors(parts: _Parts) -> str | None:
     return _listing("lacks", lacking)
 
 
+def _unmoved(parts: _Parts) -> str | None:
+    if not parts.rules or "min_unmoved_share" not in parts.limits:
+        return None
+    n_unmoved, n_reached = len(parts.unmoved), len(parts.unmoved) + len(parts.affected)
+    if n_unmoved < parts.limits["min_unmoved_share"] * n_reached:
+        return f"only {n_unmoved} of the {n_reached} units reached stay as they were"
+    marked = {unit.unit_id for unit in parts.units if unit.role == "unmoved"}
+    return _listing("the role and the rules disagree", sorted(marked ^ parts.unmoved))
+
+
+# A description is filled in from the edition's limits.
 _CHECKS: dict[str, tuple[str, Callable[[_Parts], str | None]]] = {
     "documents": (
-        "{} to {} documents".format(*_LIMITS["documents"]),
-        lambda parts: _in_range("documents", len(parts.item.documents)),
+        "{documents[0]} to {documents[1]} documents",
+        lambda parts: _in_range(parts.limits["documents"], len(parts.item.documents)),
     ),
     "units": (
-        "{} to {} units".format(*_LIMITS["units"]),
-        lambda parts: _in_range("units", len(parts.units)),
+        "{units[0]} to {units[1]} units",
+        lambda parts: _in_range(parts.limits["units"], len(parts.units)),
     ),
     "affected": (
-        "{} to {} affected units".format(*_LIMITS["affected"]),
-        lambda parts: _in_range("affected", len(parts.affected)),
+        "{affected[0]} to {affected[1]} affected units",
+        lambda parts: _in_range(parts.limits["affected"], len(parts.affected)),
     ),
-    "hops": (f"At most {_LIMITS['max_hops']} hops from the edit", _hops),
+    "hops": ("At most {max_hops} hops from the edit", _hops),
     "across_documents": ("The affected units span documents", _across_documents),
     "old_value_shown": ("The edited unit shows the old value", _old_value_shown),
     "value_tokens": ("Neither edited value appears downstream", _value_tokens),
@@ -154,64 +175,60 @@ _CHECKS: dict[str, tuple[str, Callable[[_Parts], str | None]]] = {
     "true_before": ("Each statement is true before the edit", _true_before),
     "changes": ("Each affected unit changes, and no other does", _changes),
     "distractors": ("Feeders, same-subject units and decoys are present", _distractors),
-}
-RULE_DESCRIPTIONS = {rule: description for rule, (description, _) in _CHECKS.items()} | {
-    "own_source": "No record or subject starts two items"
+    "unmoved": ("At least {min_unmoved_share:.0%} of the units reached are unmoved", _unmoved),
 }
 
 
-def item_problems(item: BuiltItem) -> dict[str, str]:
+def rule_descriptions(edition: str) -> dict[str, str]:
+    """Each rule that an edition's items must keep, in words."""
+    limits = EDITIONS[edition]["construction"]
+    rules = [rule for rule in _CHECKS if rule != "unmoved" or "min_unmoved_share" in limits]
+    described = {rule: _CHECKS[rule][0].format(**limits) for rule in rules}
+    return described | {"own_source": "No record or subject starts two items"}
+
+
+RULE_DESCRIPTIONS = rule_descriptions("recipe")
+
+
+def construction_fields(study: Study) -> dict[str, dict]:
+    return {i.item_id: i.construction for i in study.items if isinstance(i.construction, dict)}
+
+
+def item_problems(item: Item, construction: Construction) -> dict[str, str]:
     """Each rule that can be checked on this item alone, with its problem or ""."""
-    parts, problems = _Parts(item), {}
+    parts, problems = _Parts(item, construction), {}
     for rule, (_, check) in _CHECKS.items():
         try:
             problem = check(parts)
-        except (ArithmeticError, KeyError, TypeError, ValueError):
+        except (ArithmeticError, KeyError, RecursionError, TypeError, ValueError):
             problem = _NOT_EXECUTABLE
         if problem is not None:
             problems[rule] = problem
     return problems
 
 
-class _Line(Struct):
-    item_id: str
-    construction: Any = None
-
-
-def construction_fields(study: Study) -> dict[str, dict[str, Any]]:
-    """Each selected item's ``construction``, read again because loading drops it."""
-    selected = {item.item_id for item in study.items}
-    return {
-        line.item_id: line.construction
-        for _, line in (read_jsonl(study.files[0], _Line) if selected else ())
-        if line.item_id in selected and isinstance(line.construction, dict)
-    }
-
-
-def _constructions(study: Study) -> dict[str, Construction | None]:
-    """None stands for a damaged one."""
-    found: dict[str, Construction | None] = {}
-    for item_id, fields in construction_fields(study).items():
-        if "rules" in fields:  # another tool may use the same name for something else
-            try:
-                found[item_id] = convert(fields, Construction)
-            except ValidationError:
-                found[item_id] = None
-    return found
+def _construction_of(item: Item) -> Construction | None:
+    """None stands for a damaged one. Another tool may use the field for something else."""
+    if not isinstance(item.construction, dict) or "rules" not in item.construction:
+        return Construction()
+    try:
+        return convert(item.construction, Construction)
+    except ValidationError:
+        return None
 
 
 def rule_checks(study: Study) -> Iterator[tuple[str, str, str]]:
     """Each check that can be made, as item id, rule and problem ("" if there is none)."""
-    built = _constructions(study)
-    items = [BuiltItem(**asdict(i), construction=built.get(i.item_id)) for i in study.items]
-    records = Counter(item.source_id or item.item_id for item in items)
-    subjects = Counter(item.construction.subject for item in items if item.construction)
-    for item in items:
-        if item.item_id in built and item.construction is None:
+    constructions = [_construction_of(item) for item in study.items]
+    records = Counter(item.source_id or item.item_id for item in study.items)
+    subjects = Counter(one.subject for one in constructions if one)
+    for item, construction in zip(study.items, constructions, strict=True):
+        if construction is None:
             yield item.item_id, "true_before", _NOT_EXECUTABLE
-        for rule, problem in item_problems(item).items():
+            continue
+        for rule, problem in item_problems(item, construction).items():
             yield item.item_id, rule, problem
-        if item.construction and (subject := item.construction.subject):
+        if subject := construction.subject:
             shared = records[item.source_id or item.item_id] > 1 or subjects[subject] > 1
             yield item.item_id, "own_source", "shares its record or subject" if shared else ""
 
@@ -230,12 +247,6 @@ def construction_problems(study: Study) -> pd.DataFrame:
     -------
     DataFrame
         ``item_id``, ``rule`` and ``problem``; no rows if all is well.
-
-    Examples
-    --------
-    >>> import ripplekb_analysis as rk
-    >>> len(rk.benchmark.construction_problems(rk.load()))
-    0
     """
     rows = [row for row in rule_checks(study) if row[2]]
     return pd.DataFrame(rows, columns=["item_id", "rule", "problem"])

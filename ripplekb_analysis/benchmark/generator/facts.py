@@ -1,16 +1,16 @@
 """Numeric facts, and the table that holds them."""
 
-import csv
-import io
 from collections.abc import Iterable, Mapping
-from dataclasses import astuple, dataclass, fields
+from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
 from unicodedata import normalize
 
 import numpy as np
+import pandas as pd
 
 from ...io import read_table
+from ...io.csv_text import csv_text
 from .measures import MEASURES
 from .rules import decimal_places
 
@@ -83,8 +83,4 @@ def read_facts(path: Path, columns: Mapping[str, str] | None, encoding: str | No
 
 def facts_csv(facts: Iterable[Fact]) -> str:
     """The table that ``read_facts`` reads back."""
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(field.name for field in fields(Fact))
-    writer.writerows(map(astuple, facts))
-    return text.getvalue()
+    return csv_text(pd.DataFrame(map(vars, facts)))

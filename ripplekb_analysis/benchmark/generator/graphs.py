@@ -4,18 +4,20 @@ The affected graph and its decoys all come from ``Grower.grow``. Each is grown a
 its own root, so nothing but which edit is made tells them apart.
 """
 
-import re
+from bisect import bisect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import accumulate
 from math import ceil
 from random import Random
+from typing import TypeVar
 
-from ..criteria import CRITERIA
+from ..criteria import EDITIONS
 from .measures import MONEY, PERCENT, RATE_SCALES, SINGULAR, Measure, Rate
 from .rules import Operation, Value, apply, decimal_places, written
 
-_MAX_HOPS = CRITERIA["construction"]["max_hops"]
+_MAX_HOPS = EDITIONS["recipe"]["construction"]["max_hops"]
 _TRIES_PER_GRAPH = 100
 _PORTIONS = (10, 15, 20, 25, 30, 40, 60, 75, 80)
 _SHARES = range(5, 96)
@@ -25,12 +27,15 @@ _FINAL = ("above", "below", "share")
 _VISIBLE_CHANGE = Decimal("0.04")
 _VISIBLE_POINTS = 3
 
+Option = TypeVar("Option")
 
-@dataclass(frozen=True, eq=False)
+
+@dataclass(eq=False, slots=True)
 class Node:
     """A statement's figure or truth, before and after the edit of its graph's root.
 
-    ``form`` picks the wording, of which one operation can have several.
+    ``form`` picks the wording, of which one operation can have several. The last three fields
+    are filled in when the node joins a graph.
     """
 
     form: str
@@ -38,29 +43,23 @@ class Node:
     before: Value
     after: Value
     unit: str
-    inputs: tuple["Node", ...] = ()
+    inputs: Sequence["Node"] = ()
     constant: Decimal | None = None
     rate: Rate | None = None
-
-    @property
-    def depth(self) -> int:
-        """The longest chain of rules behind this statement."""
-        return max((node.depth + 1 for node in self.inputs), default=0)
+    depth: int = 0  # the longest chain of rules behind it
+    ancestors: frozenset["Node"] = frozenset()  # all that it is computed from
+    is_gap: bool = False  # a difference of two figures, or follows from one in the same unit
 
     @property
     def shown_constant(self) -> Decimal:
         """The constant as the text gives it: a portion is a percentage."""
         return (self.constant or Decimal(0)) * (100 if self.form == "portion" else 1)
 
-    @property
-    def is_gap(self) -> bool:
-        """Whether this is a difference of two figures, or follows from one in the same unit."""
+    def join(self) -> None:
+        self.depth = 1 + max(node.depth for node in self.inputs)
+        self.ancestors = frozenset(self.inputs).union(*(node.ancestors for node in self.inputs))
         inherited = any(node.is_gap and node.unit == self.unit for node in self.inputs)
-        return self.form == "difference" or inherited
-
-    def ancestry(self) -> set["Node"]:
-        """This statement and all that it is computed from."""
-        return {self}.union(*(node.ancestry() for node in self.inputs))
+        self.is_gap = self.form == "difference" or inherited
 
 
 def given(before: Decimal, after: Decimal, unit: str) -> Node:
@@ -78,7 +77,7 @@ def _derive(
 ) -> Node:
     before = apply(op, [node.before for node in inputs], constant)
     after = apply(op, [node.after for node in inputs], constant)
-    return Node(form, op, before, after, unit, tuple(inputs), constant, rate)
+    return Node(form, op, before, after, unit, inputs, constant, rate)
 
 
 def _round_between(rng: Random, low: Decimal, high: Decimal, places: int) -> Decimal | None:
@@ -89,6 +88,10 @@ def _round_between(rng: Random, low: Decimal, high: Decimal, places: int) -> Dec
             if len(fitting) > 1 or (fitting and power == -places):
                 return rng.choice(fitting) * step
     return None
+
+
+def _digit_groups(text: str) -> list[str]:
+    return text.replace(".", ",").split(",")
 
 
 class Grower:
@@ -108,10 +111,12 @@ class Grower:
         self._additive = measure.additive
         self._shown = {node.before for node in (*roots, *feeders)}
         edit = [written(Decimal(value), places) for value in (roots[0].before, roots[0].after)]
-        self._edit_digits = {digits for value in edit for digits in re.split("[,.]", value)}
-        self._edit_digits.discard("0")  # every figure below 1 starts so
+        # Every figure below 1 starts with "0", and every whole one is padded with zeros.
+        unavoidable = {"0", *({"0" * places} & {*_digit_groups(edit[0])})}
+        self._edit_digits = {*_digit_groups(",".join(edit))} - unavoidable
         self._edit_values = [value.replace(",", "") for value in edit if len(value) > 1]
-        self._steps: dict[Callable[[Node, list[Node]], Node | None], int] = {
+        self._leaking: dict[Decimal, bool] = {}
+        steps: dict[Callable[[Node, list[Node]], Node | None], int] = {
             self._sum: 8,
             self._difference: 6,
             self._charge: 7,
@@ -122,21 +127,25 @@ class Grower:
             self._threshold: 4,
             self._comparison: 16,
         }
+        self._steps, self._step_weights = list(steps), list(accumulate(steps.values()))
 
     def grow(self, root: Node, size: int) -> list[Node] | None:
         """``size`` statements that all change with ``root``, or None if this try led nowhere."""
-        reached = [root]
+        reached, figures, weights = [root], [root], [1]
         for _ in range(_TRIES_PER_GRAPH):
-            figures = [n for n in reached if n.op not in _FINAL and n.depth < _MAX_HOPS]
-            # Later figures are favoured, or most graphs would be flat fans from the root.
-            (parent,) = self._rng.choices(figures, [1 + 2 * node.depth for node in figures])
-            (step,) = self._rng.choices(list(self._steps), list(self._steps.values()))
+            parent = self._draw(figures, weights)
+            step = self._draw(self._steps, self._step_weights)
             node = step(parent, figures)
             if node is None or not self._fits(node, reached):
                 continue
+            node.join()
             reached.append(node)
             if len(reached) > size:
                 break
+            if node.op not in _FINAL and node.depth < _MAX_HOPS:
+                figures.append(node)
+                # Later figures are favoured, or most graphs would be flat fans from the root.
+                weights.append(weights[-1] + 1 + 2 * node.depth)
         grown = reached[1:]
         fed = any(source in self._feeders for node in grown for source in node.inputs)
         indirect = sum(root not in node.inputs for node in grown)
@@ -147,19 +156,29 @@ class Grower:
 
     def leaks(self, number: Decimal) -> bool:
         """Whether a number shares a group of digits with the edit's values, or holds one whole."""
-        text = ",".join(written(number, places) for places in (0, 2, self._places))
-        return not self._edit_digits.isdisjoint(re.split("[,.]", text)) or any(
-            value in written(number).replace(",", "") for value in self._edit_values
-        )
+        if number not in self._leaking:
+            whole, _, decimals = written(number).partition(".")
+            groups = [*whole.split(","), *(decimals.ljust(n, "0") for n in (0, 2, self._places))]
+            bare = whole.replace(",", "") + (decimals and f".{decimals}")
+            holds_value = any(value in bare for value in self._edit_values)
+            self._leaking[number] = holds_value or not self._edit_digits.isdisjoint(groups)
+        return self._leaking[number]
+
+    def _draw(self, options: Sequence[Option], running_weights: Sequence[int]) -> Option:
+        """What ``Random.choices`` would draw, at a quarter of its cost."""
+        return options[bisect(running_weights, self._rng.random() * running_weights[-1])]
 
     def _fits(self, node: Node, reached: Sequence[Node]) -> bool:
-        alike = ("greater", "less") if node.form in ("greater", "less") else (node.form,)
-        if any(set(node.inputs) == set(n.inputs) and n.form in alike for n in reached):
+        if node.after is True or node.before is False:
             return False
+        alike = ("greater", "less") if node.form in ("greater", "less") else (node.form,)
+        for other in reached:
+            if other.form in alike and {*other.inputs} == {*node.inputs}:
+                return False
         if node.constant is not None and self.leaks(node.shown_constant):
             return False
         if isinstance(node.before, bool):
-            return node.before and not node.after
+            return True
         before, after = node.before, Decimal(node.after)
         least = _VISIBLE_POINTS if node.form == "share" else _VISIBLE_CHANGE * before
         return (
@@ -179,26 +198,29 @@ class Grower:
 
     def _partner(self, parent: Node, figures: list[Node], *, nested: bool) -> Node | None:
         """A second figure in the same unit; unless ``nested``, a separate one of the same sort."""
-        ancestry = parent.ancestry()
-        partners = [
-            node
-            for node in (*self._feeders, *figures)
-            if node.unit == parent.unit
-            and node is not parent
-            and (nested or (node not in ancestry and parent not in node.ancestry()))
-            and ((nested and self._additive) or node.is_gap == parent.is_gap)
-            and max(node.before, parent.before) < 12 * min(node.before, parent.before)
-        ]
-        # Joining two changed figures closes a diamond, for which there are few chances.
-        weights = [1 if node in self._feeders else 3 for node in partners]
-        return self._rng.choices(partners, weights)[0] if partners else None
+        any_sort, size = nested and self._additive, parent.before
+        partners, weights, total = [], [], 0
+        for node in (*self._feeders, *figures):
+            if (
+                node.unit == parent.unit
+                and node is not parent
+                and (nested or (node not in parent.ancestors and parent not in node.ancestors))
+                and (any_sort or node.is_gap == parent.is_gap)
+                and node.before < 12 * size
+                and size < 12 * node.before
+            ):
+                # Joining two changed figures closes a diamond, for which there are few chances.
+                total += 1 if node in self._feeders else 3
+                partners.append(node)
+                weights.append(total)
+        return self._draw(partners, weights) if partners else None
 
     def _sum(self, parent: Node, figures: list[Node]) -> Node | None:
         if parent.unit == self._unit and not self._additive:
             return None
         other = self._partner(parent, figures, nested=False)
         # Two charges on the same people add up; the people themselves would count twice.
-        if other is None or (parent.unit == self._unit and parent.ancestry() & other.ancestry()):
+        if other is None or (parent.unit == self._unit and parent.ancestors & other.ancestors):
             return None
         return _derive("sum", "sum", self._rng.sample([parent, other], 2), parent.unit)
 

@@ -36,13 +36,7 @@ def invented_names(rng: Random, avoid: str) -> Iterator[str]:
 
 
 def short_name(subject: str) -> str:
-    """A subject without the closing parenthesis that tells it from its namesakes.
-
-    Examples
-    --------
-    >>> short_name("Elm Vale (Ohio)")
-    'Elm Vale'
-    """
+    """A subject without the closing parenthesis that tells it from its namesakes."""
     return re.sub(r"(?<=\S) \([^()]*\)$", "", subject)
 
 

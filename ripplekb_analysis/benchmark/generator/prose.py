@@ -123,7 +123,7 @@ _MONTHS = ("January", "February", "April", "June", "July", "September", "October
 _TITLES = ("working notes", "planning file", "records", "briefing", "ledger", "memorandum")
 
 
-def _sentence(clause: str) -> str:
+def sentence(clause: str) -> str:
     return f"{clause[0].upper()}{clause[1:]}."
 
 
@@ -190,12 +190,12 @@ class Writer:
                 "k": self._constant(node),
                 "value": value,
             }
-        return _sentence(template.format(**fields))
+        return sentence(template.format(**fields))
 
     def remarks(self, about: Sequence[Node], numbers: Sequence[int]) -> list[str]:
         """A sentence on each of these subjects that depends on no figure."""
         return [
-            _sentence(
+            sentence(
                 template.format(
                     subject=self._subjects[node],
                     phrase=self._phrases[node],
@@ -211,7 +211,7 @@ class Writer:
         """What a system is told of the edit."""
         old = self._value(root.before, root, self._unit_after_phrase)
         new = self._value(root.after, root, self._unit_after_phrase)
-        return _sentence(f"{self._phrases[root]} changes from {old} to {new}")
+        return sentence(f"{self._phrases[root]} changes from {old} to {new}")
 
     def _value(self, value: Value, node: Node, unit: str) -> str:
         """A figure; those in the fact's unit all have the fact's decimals."""

@@ -1,63 +1,110 @@
 """The executable rules behind an item's statements, as its ``construction`` field holds them."""
 
 from collections.abc import Callable, Mapping, Sequence
+from datetime import date
 from decimal import ROUND_HALF_UP, Decimal
-from graphlib import TopologicalSorter
+from math import ceil
 from operator import add, gt, lt, mul, sub
-from typing import Literal
+from typing import Any, Literal
 
 from msgspec import Struct
 
-from ...items import Item
-
 Value = Decimal | bool
-Operation = Literal["given", "sum", "difference", "product", "share", "above", "below"]
+Operation = Literal[
+    "given",
+    "sum",
+    "difference",
+    "product",
+    "share",
+    "above",
+    "below",
+    # Only in the hard edition:
+    "larger",
+    "smaller",
+    "dated",
+    "cap",
+    "floor",
+    "blocks",
+    "full_blocks",
+    "round_up",
+    "band",
+]
+
+
+class Rule(Struct, omit_defaults=True, gc=False):
+    """What a unit states: ``op`` of its inputs and its other fields gives ``value``."""
+
+    op: Operation
+    value: Value
+    inputs: list[str] = []
+    constant: Decimal | None = None
+    limit: Decimal | None = None
+    step: Decimal | None = None
+    levels: tuple[Decimal, Decimal] | None = None
+    as_of: date | None = None
+
+    def numbers(self) -> list[Decimal]:
+        """The numbers that its sentence must show, the constant apart."""
+        shown = (self.value, self.limit, self.step, *(self.levels or ()))
+        return [number for number in shown if isinstance(number, Decimal)]
+
+
+class Construction(Struct, omit_defaults=True, gc=False):
+    """How an item was built. ``effective`` is the day on which a hard item's edit takes effect."""
+
+    measure: str | None = None
+    subject: str | None = None
+    rules: dict[str, Rule] = {}
+    edition: Literal["recipe", "hard"] = "recipe"
+    effective: date | None = None
 
 
 def _percentage(part: Decimal, whole: Decimal) -> Decimal:
     return (100 * part / whole).to_integral_value(ROUND_HALF_UP)
 
 
-_OPERATIONS: dict[str, Callable[..., Value]] = {
+_OF_TWO_FIGURES: dict[str, Callable[..., Value]] = {
     "sum": add,
     "difference": sub,
     "product": mul,
     "share": _percentage,
     "above": gt,
     "below": lt,
+    "larger": max,
+    "smaller": min,
+    "dated": mul,
+}
+# These take their input times the constant, if there is one.
+_OF_SCALED_FIGURE: dict[str, Callable[[Decimal, Any], Decimal]] = {
+    "cap": lambda figure, rule: min(figure, rule.limit),
+    "floor": lambda figure, rule: max(figure, rule.limit),
+    "blocks": lambda figure, rule: Decimal(ceil(figure / rule.step)),
+    "full_blocks": lambda figure, rule: figure // rule.step,
+    "round_up": lambda figure, rule: ceil(figure / rule.step) * rule.step,
+    "band": lambda figure, rule: rule.levels[figure > rule.limit],
 }
 
 
-class Rule(Struct, omit_defaults=True, gc=False):
-    """What a unit states: ``op`` of its inputs and then its constant gives ``value``."""
-
-    op: Operation
-    value: Value
-    inputs: list[str] = []
-    constant: Decimal | None = None
-
-
-class Construction(Struct, gc=False):
-    """The kind of measure, the real subject, and the rule of each unit that states a figure."""
-
-    measure: str | None = None
-    subject: str | None = None
-    rules: dict[str, Rule] = {}
-
-
-class BuiltItem(Item, omit_defaults=True, gc=False):
-    """An item with the record of how it was built."""
-
-    construction: Construction | None = None
-
-
 def apply(op: Operation, inputs: Sequence[Value], constant: Decimal | None) -> Value:
-    """The exact result of one rule; only a share is rounded, to a whole percent."""
-    return _OPERATIONS[op](*inputs, *(() if constant is None else (constant,)))
+    """An operation on two inputs, or on one and a constant. Only a share is rounded."""
+    operation = _OF_TWO_FIGURES[op]
+    return operation(*inputs) if constant is None else operation(*inputs, constant)
 
 
-def evaluate(rules: Mapping[str, Rule], edits: Mapping[str, Decimal]) -> dict[str, Value]:
+def outcome(rule: Rule, inputs: Sequence[Value]) -> Value:
+    """What a rule gives for these values of its inputs."""
+    if rule.op in _OF_TWO_FIGURES:
+        return apply(rule.op, inputs, rule.constant)
+    (figure,) = inputs
+    return _OF_SCALED_FIGURE[rule.op](Decimal(figure) * (rule.constant or 1), rule)
+
+
+def evaluate(
+    rules: Mapping[str, Rule], edits: Mapping[str, Decimal], effective: date | None = None
+) -> dict[str, Value]:
     """Work out every unit's value from the given ones, with ``edits`` replacing some of those.
+
+    A figure set as of a day before the edits are ``effective`` keeps its value.
 
     Examples
     --------
@@ -66,19 +113,44 @@ def evaluate(rules: Mapping[str, Rule], edits: Mapping[str, Decimal]) -> dict[st
     (True, False)
     """
     values: dict[str, Value] = {}
-    inputs = {unit_id: rule.inputs for unit_id, rule in rules.items()}
-    for unit_id in TopologicalSorter(inputs).static_order():
+
+    def work_out(unit_id: str) -> Value:
         rule = rules[unit_id]
-        if rule.op == "given":
-            values[unit_id] = edits.get(unit_id, rule.value)
+        if rule.op == "given" or (effective and rule.as_of and rule.as_of < effective):
+            value = edits.get(unit_id, rule.value)
         else:
-            values[unit_id] = apply(rule.op, [values[key] for key in rule.inputs], rule.constant)
-    return values
+            inputs = [values[key] if key in values else work_out(key) for key in rule.inputs]
+            value = outcome(rule, inputs)
+        values[unit_id] = value
+        return value
+
+    return {key: values[key] if key in values else work_out(key) for key in rules}
+
+
+def reached(rules: Mapping[str, Rule], unit_id: str) -> set[str]:
+    """A unit and all that rest on it, whether or not a change would get through to them."""
+    found = {unit_id}
+    while more := {k for k in rules.keys() - found if not found.isdisjoint(rules[k].inputs)}:
+        found |= more
+    return found
+
+
+def plain(number: Decimal) -> Decimal:
+    """The same number with no exponent and no trailing zeros, as a rule stores it."""
+    return Decimal(f"{number.normalize():f}")
 
 
 def decimal_places(number: Decimal) -> int:
     """How many decimals a number needs."""
-    return len(f"{number.normalize():f}".partition(".")[2])
+    return len(f"{number.normalize():f}".partition(".")[2]) if number % 1 else 0
+
+
+def last_place(number: Decimal) -> Decimal:
+    """The step in which a figure as round as this one moves: 10 for 5,000, 0.1 for 81.4."""
+    step = Decimal(1).scaleb(-decimal_places(number))
+    while number % (10 * step) == 0 and number >= 200 * step:
+        step *= 10
+    return step
 
 
 def written(number: Decimal, places: int = 0) -> str:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from math import ceil
 from random import Random
 
 from ...items import PARTITIONS
@@ -30,6 +31,25 @@ def usable_facts(facts: Iterable[Fact], seed: int) -> list[Fact]:
             records.add(fact.source_id)
             subjects.add(subject)
     return usable
+
+
+def balanced(facts: Sequence[Fact], count: int, max_share: float) -> list[Fact]:
+    """The first ``count`` facts that leave no measure above its share, or as many as there are."""
+    if len({fact.measure for fact in facts}) * max_share < 1:
+        return list(facts[:count])  # no choice among so few measures could keep to the share
+    sizes = Counter(fact.measure for fact in facts).values()
+    for total in range(min(count, len(facts)), 0, -1):
+        # A handful of items cannot be split finely enough, and may go a little over.
+        most = max(int(total * max_share + 1e-9), ceil(total / ceil(1 / max_share)))
+        if sum(min(size, most) for size in sizes) >= total:
+            break
+    taken: Counter[str] = Counter()
+    chosen = []
+    for fact in facts:
+        taken[fact.measure] += 1
+        if taken[fact.measure] <= most:
+            chosen.append(fact)
+    return chosen[:total]
 
 
 def partitioned(facts: Sequence[Fact], seed: int) -> list[tuple[Fact, str]]:

@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 import ripplekb_analysis as rk
-from ripplekb_analysis.benchmark.generator.construction import RULE_DESCRIPTIONS, rule_checks
+from ripplekb_analysis.benchmark.generator.construction import rule_checks, rule_descriptions
 from tests.studies import five_sentence_item, write_study
 
 SMALL = {"documents", "units", "affected"}
@@ -33,7 +33,7 @@ def test_the_example_breaks_no_rule_and_all_are_checked():
     study = rk.load()
     assert rk.benchmark.construction_problems(study).empty
     assert Counter(rule for _, rule, _ in rule_checks(study)) == dict.fromkeys(
-        RULE_DESCRIPTIONS, 150
+        rule_descriptions("recipe"), 150
     )
 
 

@@ -16,13 +16,16 @@ import ripplekb_analysis as rk
 from ripplekb_analysis.benchmark.generator.assembly import make_item
 from ripplekb_analysis.benchmark.generator.facts import Fact
 from ripplekb_analysis.benchmark.generator.measures import MEASURES
-from ripplekb_analysis.benchmark.generator.rules import BuiltItem
+from ripplekb_analysis.benchmark.generator.rules import Construction
 from tests.studies import AWKWARD_NAMES
 
 
 @pytest.fixture(scope="module")
 def example():
-    return [item for _, item in rk.io.read_jsonl(rk.io.EXAMPLE / "items.jsonl", BuiltItem)]
+    return [
+        msgspec.structs.replace(item, construction=msgspec.convert(item.construction, Construction))
+        for item in rk.load().items
+    ]
 
 
 def values_of(item, edited):
@@ -142,6 +145,15 @@ def test_roles_mark_inputs_and_remarks_on_the_subject(example):
 def test_any_positive_value_gives_a_sound_item(digits, power, kind, seed):
     fact = Fact("North", kind[0], Decimal(digits).scaleb(power), kind[1], "source")
     assert_sound(make_item(fact, "001", "report", seed))
+
+
+@pytest.mark.parametrize(
+    ("value", "source"),
+    [("310.29", "4hop1__88342_75218_128008_80487"), ("1000.125", "a"), ("5000.0625", "a")],
+)
+def test_zeros_in_the_edit_leave_numbers_for_the_other_sentences(value, source):
+    fact = Fact("Santo Antônio da Alegria", "area", Decimal(value), "square kilometres", source)
+    assert_sound(make_item(fact, "001", "report", 0))
 
 
 @pytest.mark.parametrize("name", [*AWKWARD_NAMES, "{value}", "a/../b", "Müller"])
