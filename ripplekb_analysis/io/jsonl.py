@@ -2,61 +2,110 @@
 
 import gzip
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
+import pandas as pd
 
-from ..errors import InputError
+from ..errors import FROM_MEMORY, InputError, Source
 from .atomic import atomic_path
 from .lines import NOT_UTF8, numbered_lines
 
 Record = TypeVar("Record")
+# Takes a record's fields, with numbers as the text that was typed, and the record's JSON.
+Prepare = Callable[[dict[str, Any], bytes], dict[str, Any]]
 
 
 def read_jsonl(path: str | PathLike[str], kind: type[Record]) -> Iterator[tuple[int, Record]]:
     """Each line of a file as a ``kind``, with its line number. Numbers may stand for strings."""
-    path = Path(path)
+    return decode_lines(numbered_lines(Path(path)), kind, Path(path))
+
+
+def decode_lines(
+    lines: Iterable[tuple[int, bytes]],
+    kind: type[Record],
+    where: Path | Source,
+    prepare: Prepare | None = None,
+) -> Iterator[tuple[int, Record]]:
+    """Decode numbered records, the slow way only where the fast one fails."""
     decode = msgspec.json.Decoder(kind).decode
-    for number, line in numbered_lines(path):
+    for number, line in lines:
         try:
             record = decode(line)
         except (ValueError, RecursionError, msgspec.DecodeError):
-            record = _decode_as_typed(line, kind, path, number)
+            record = decode_as_typed(line, kind, where, number, prepare)
         yield number, record
 
 
-def _decode_as_typed(line: bytes, kind: type[Record], path: Path, number: int) -> Record:
-    """The slow way, which keeps unquoted ids as typed and takes lone surrogates."""
+def decode_as_typed(
+    line: bytes, kind: type[Record], where: Path | Source, number: int, prepare: Prepare | None
+) -> Record:
+    """The slow way, which keeps unquoted ids as typed and takes NaN and lone surrogates."""
     try:
-        fields = json.loads(line.decode("utf-8-sig"), parse_int=str, parse_float=str)
+        fields = given = json.loads(
+            line.decode("utf-8-sig"), parse_int=str, parse_float=str, parse_constant=lambda _: None
+        )
+        if prepare and isinstance(given, dict):
+            fields = prepare(given, line)
         return msgspec.convert(fields, kind, strict=False)
+    except InputError as error:
+        cause = error.cause
     except UnicodeError:
         cause = NOT_UTF8
     except RecursionError:
         cause = "the record is nested too deeply; remove the fields that are"
     except msgspec.ValidationError as error:
-        advice = getattr(kind, "advice", "correct that field")
-        cause = f"{error}; {advice if isinstance(fields, dict) else 'write one object per line'}"
+        cause = f"{error}; {getattr(kind, 'advice', 'correct that field')}"
+        if not isinstance(given, dict):
+            unit = "line" if isinstance(where, Path) else where.counts
+            cause = f"{error}; write one object per {unit}, or {FROM_MEMORY}"
+        elif "missing required" in str(error) and "$" not in str(error):
+            cause = f"{error}; {other_names(given)}"
     except json.JSONDecodeError as error:
         cause = f"not a JSON record ({error.msg}, column {error.colno}); "
         if b"\r" in line.strip():
             cause += "a carriage return alone ends no line, so save it with LF or CRLF"
+        elif line.strip() in (b"{", b"["):
+            cause += "if the file is one JSON document, end its name in .json"
         elif line.endswith(b"\n") or error.msg == "Extra data":
             cause += "write one whole object per line"
         else:
             cause += "the last line looks cut off, so complete or remove it"
-    raise InputError(cause, path, number)
+    except ValueError as error:  # a number of thousands of digits
+        cause = str(error)
+    raise InputError(cause, where, number)
+
+
+def other_names(fields: Iterable[str]) -> str:
+    """Advice for a record that lacks a field, and may hold it under another name."""
+    names = ", ".join(list(fields)[:20])
+    return f"its fields are {names}: rename one with columns (--columns OLD=NEW), or {FROM_MEMORY}"
+
+
+def _plain(value: Any) -> Any:
+    """What JSON can hold of a value from numpy, pandas or a provider's SDK."""
+    if value is pd.NA or value is pd.NaT:
+        return None
+    if isinstance(value, Mapping):
+        return dict(value)
+    for method in ("model_dump", "tolist", "isoformat"):
+        if hasattr(value, method):
+            return getattr(value, method)()
+    for kind in (str, int, float):
+        if isinstance(value, kind):
+            return kind(value)
+    raise TypeError(f"a {type(value).__name__} cannot be read; give text, numbers, lists or dicts")
 
 
 def encode_line(record: Any) -> bytes:
     """One record as a line of UTF-8."""
     try:
-        return msgspec.json.encode(record) + b"\n"
+        return msgspec.json.encode(record, enc_hook=_plain) + b"\n"
     except UnicodeEncodeError:  # a lone surrogate can only be written escaped
-        return json.dumps(msgspec.to_builtins(record)).encode() + b"\n"
+        return json.dumps(msgspec.to_builtins(record, enc_hook=_plain)).encode() + b"\n"
 
 
 def write_jsonl(path: str | PathLike[str], records: Iterable[Any]) -> None:

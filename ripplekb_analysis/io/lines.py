@@ -13,14 +13,35 @@ from typing import Any
 from ..errors import InputError
 
 MAX_LINE_BYTES = 64 * 2**20
+MAX_BLANK_LINES = 1_000_000
+MAX_EXPANSION = 250
+_ALWAYS_UNZIPPED = 16 * 2**20
 NOT_UTF8 = "the text is not UTF-8; save the file as UTF-8"
+
+
+class _BoundedGzip(gzip.GzipFile):
+    """Refuses a small file that unzips to more than any real one does."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(path)
+        self._room = max(_ALWAYS_UNZIPPED, MAX_EXPANSION * path.stat().st_size)
+
+    def readinto(self, buffer: Any) -> int:
+        size = super().readinto(buffer)
+        self._room -= size
+        if self._room < 0:
+            cause = (
+                f"unzips to over {MAX_EXPANSION} times its size; if that is right, unzip it first"
+            )
+            raise InputError(cause, self.name)
+        return size
 
 
 @contextmanager
 def open_bytes(path: Path) -> Iterator[BufferedReader]:
     """Open a file past any UTF-8 BOM, unzipping a ``.gz``; failures become ``InputError``."""
     try:
-        raw: Any = gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb", 0)  # noqa: SIM115
+        raw: Any = _BoundedGzip(path) if path.suffix.lower() == ".gz" else path.open("rb", 0)
         with BufferedReader(raw, 2**17) as file:
             if file.peek(len(BOM_UTF8)).startswith(BOM_UTF8):
                 file.read(len(BOM_UTF8))
@@ -33,15 +54,16 @@ def open_bytes(path: Path) -> Iterator[BufferedReader]:
 
 def numbered_lines(path: Path) -> Iterator[tuple[int, bytes]]:
     """Each line that is not blank, with its number. Only a line feed ends a line."""
-    empty = True
+    number = blank = 0
     with open_bytes(path) as file:
         for number, line in enumerate(iter(partial(file.readline, MAX_LINE_BYTES + 1), b""), 1):
             if len(line) > MAX_LINE_BYTES:
                 raise line_too_long(path, number)
             if not line.isspace():
-                empty = False
                 yield number, line
-    if empty:
+            elif (blank := blank + 1) > MAX_BLANK_LINES:
+                raise InputError(f"over {MAX_BLANK_LINES:,} lines are blank; remove them", path)
+    if blank == number:
         raise empty_file(path)
 
 
