@@ -13,4 +13,3 @@ _TEXTS = {
 EDITIONS = {edition: tomllib.loads(text) for edition, text in _TEXTS.items()}
 SHA256 = {edition: sha256(text.encode()).hexdigest() for edition, text in _TEXTS.items()}
 CRITERIA = EDITIONS["recipe"]
-CRITERIA_SHA256 = SHA256["recipe"]

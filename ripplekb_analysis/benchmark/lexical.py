@@ -10,6 +10,8 @@ import numpy as np
 
 # 1,204 and 3.5 stay whole.
 _WORD = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+")
+# Two words after "the", as in "the North total" or "the road grant".
+DEFINITE_PHRASE = re.compile(r"\b[Tt]he ([^\W\d]\w* \w+)")
 
 
 def cased_words(text: str) -> list[str]:
@@ -17,15 +19,20 @@ def cased_words(text: str) -> list[str]:
     return _WORD.findall(text)
 
 
+def plain(word: str) -> str:
+    """A word in lower case, or a number without thousands separators."""
+    return word.lower().replace(",", "")
+
+
 def words(text: str) -> list[str]:
-    """The words and numbers of a text, in lower case and without thousands separators."""
-    return [word.replace(",", "") for word in cased_words(text.lower())]
+    """The words and numbers of a text, each in its plain form."""
+    return [*map(plain, cased_words(text))]
 
 
 def content_words(text: str) -> list[str]:
     """The words that are left when the commonest English ones are dropped."""
-    stop_words = _stop_words()
-    return [word for word in words(text) if word not in stop_words]
+    common = stop_words()
+    return [word for word in words(text) if word not in common]
 
 
 @cache
@@ -38,15 +45,23 @@ def _bm25s() -> Any:
 
 
 @cache
-def _stop_words() -> frozenset[str]:
+def stop_words() -> frozenset[str]:
+    """The commonest English words."""
     return frozenset((*_bm25s().stopwords.STOPWORDS_EN, "s"))  # the s of a possessive
 
 
 def bm25_scores(query: list[str], sentences: Sequence[list[str]]) -> np.ndarray:
     """Each sentence's BM25 score for the query, with these sentences as the whole corpus."""
-    if not {*query} & {word for sentence in sentences for word in sentence}:
-        return np.zeros(len(sentences))
-    index = _bm25s().BM25(dtype="float64")
-    index.index(list(sentences), show_progress=False)
+    return bm25_table([query], sentences)[0]
+
+
+def bm25_table(queries: Sequence[list[str]], sentences: Sequence[list[str]]) -> np.ndarray:
+    """``bm25_scores`` with a row for each query."""
+    scores = np.zeros((len(queries), len(sentences)))
+    if any(sentences):
+        index = _bm25s().BM25(dtype="float64")
+        index.index(list(sentences), show_progress=False)
+        for row, query in enumerate(queries):
+            scores[row] = index.get_scores(query) if query else 0
     # Rounding keeps equal scores equal, whatever the order of summation.
-    return index.get_scores(query).round(9)
+    return scores.round(9)

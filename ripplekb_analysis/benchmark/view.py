@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ..errors import UnsupportedError
-from ..items import Item
+from ..items import Edit, Item
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +47,16 @@ class ItemView:
         return tuple(unit for document in self.documents for unit in document.units)
 
 
+def edit_description(item: Item) -> str:
+    """The edit, in words."""
+    edit = item.edit
+    if edit is None or not (edit.description or (edit.old and edit.new)):
+        raise UnsupportedError(
+            f"Item {item.item_id!r} has no edit with a description, or with old and new values."
+        )
+    return edit.description or f"{edit.old} becomes {edit.new}"
+
+
 def item_view(item: Item) -> ItemView:
     """Copy from an item only what a ranker or a prompt may use.
 
@@ -66,11 +76,7 @@ def item_view(item: Item) -> ItemView:
     >>> hasattr(view, "edges"), hasattr(view.units[0], "role")
     (False, False)
     """
-    edit = item.edit
-    if edit is None or not (edit.description or (edit.old and edit.new)):
-        raise UnsupportedError(
-            f"Item {item.item_id!r} has no edit with a description, or with old and new values."
-        )
+    description, edit = edit_description(item), item.edit or Edit("")
     documents = tuple(
         DocumentView(
             document.title or "",
@@ -78,5 +84,4 @@ def item_view(item: Item) -> ItemView:
         )
         for document in item.documents
     )
-    description = edit.description or f"{edit.old} becomes {edit.new}"
     return ItemView(description, edit.old or "", edit.new or "", documents)

@@ -1,6 +1,6 @@
 """Every candidate unit of a study, as flat arrays."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from math import nan
 
@@ -9,10 +9,11 @@ import numpy as np
 from ...items import Item
 from ...options import Scoring
 from ...scoring.prefix import cutoffs
-from ..criteria import CRITERIA
-from ..lexical import content_words
+from ..criteria import CRITERIA, EDITIONS
+from .mentions import Tree, construction_of, named_in_rules, named_in_text, rules_of
 from .openings import opens_with_entity
-from .results import Result, share_verdict
+from .results import TOLERANCE, Result, share_verdict
+from .words import Words
 
 
 class Candidates:
@@ -21,33 +22,40 @@ class Candidates:
     def __init__(self, items: Sequence[Item]) -> None:
         self.items = items
         self.sources = [item.source_id or item.item_id for item in items]
-        self.units = [unit for item in items for unit in item.units()]
-        self.sizes = np.array([len(item.units()) for item in items], dtype=int)
+        by_item = [item.units() for item in items]
+        self.units = [unit for units in by_item for unit in units]
+        self.texts = [unit.text or "" for unit in self.units]
+        self.sizes = np.array([*map(len, by_item)], dtype=int)
         self.starts = np.cumsum(self.sizes) - self.sizes
         self.item = np.repeat(np.arange(len(items)), self.sizes)
         self.position = np.arange(len(self.units)) - self.starts[self.item]
-        self.affected = self._marks(Item.affected_ids)
-        self.edited = self._marks(lambda item: [item.edit.unit_id] if item.edit else [])
-
-    def _marks(self, marked_ids: Callable[[Item], list[str]]) -> np.ndarray:
-        marks: list[bool] = []
-        for item in self.items:
-            ids = set(marked_ids(item))
-            marks += (unit.unit_id in ids for unit in item.units())
-        return np.array(marks, dtype=bool)
+        keys = [{*item.affected_ids()} for item in items]
+        edits = [item.edit and item.edit.unit_id for item in items]
+        ids = [(unit.unit_id, at) for at, units in enumerate(by_item) for unit in units]
+        self.affected = np.array([unit_id in keys[at] for unit_id, at in ids], dtype=bool)
+        self.edited = np.array([unit_id == edits[at] for unit_id, at in ids], dtype=bool)
+        self.cutoffs = cutoffs(self.count(self.affected), Scoring(CRITERIA["shortcuts"]["budget"]))
 
     @cached_property
-    def texts(self) -> list[str]:
-        return [unit.text or "" for unit in self.units]
-
-    @cached_property
-    def content_words(self) -> list[list[list[str]]]:
-        """For each item, the content words of each unit."""
-        return [[content_words(unit.text or "") for unit in item.units()] for item in self.items]
+    def words(self) -> Words:
+        return Words(self.texts, self.item)
 
     @cached_property
     def entity_openings(self) -> np.ndarray:
-        return np.array(opens_with_entity(self.items), dtype=bool)
+        return opens_with_entity(self.items, self.words)
+
+    @cached_property
+    def text_trees(self) -> list[Tree]:
+        spans = zip(self.starts, self.sizes, self.position[self.edited].tolist(), strict=True)
+        return [named_in_text(self.texts[at : at + size], edited) for at, size, edited in spans]
+
+    @cached_property
+    def rules(self) -> list[list[tuple[str, list[int]]]]:
+        return [*map(rules_of, self.items)]
+
+    @cached_property
+    def rule_trees(self) -> list[Tree]:
+        return [*map(named_in_rules, self.rules, self.position[self.edited].tolist())]
 
     def count(self, marks: np.ndarray) -> np.ndarray:
         """How many units of each item are marked."""
@@ -65,8 +73,7 @@ class Candidates:
         lowest = np.minimum.reduceat(np.where(self.affected, scores, np.inf), self.starts)
         is_tied = scores == lowest[self.item]
         tied, needed = self.count(is_tied), self.count(is_tied & self.affected)
-        cutoff = cutoffs(self.count(self.affected), Scoring(CRITERIA["shortcuts"]["budget"]))
-        slots = np.minimum(cutoff - self.count(scores > lowest[self.item]), tied)
+        slots = np.minimum(self.cutoffs - self.count(scores > lowest[self.item]), tied)
 
         fits = slots >= needed
         slots, tied, needed = slots[fits], tied[fits], needed[fits]
@@ -75,10 +82,20 @@ class Candidates:
         return float(np.exp(ways_inside - all_ways).sum() / len(self.items))
 
 
+def best_of(tried: Iterable[tuple[float, str]]) -> tuple[float, str]:
+    """The highest completion with its description, and the first of those that tie."""
+    tried = list(tried)
+    highest = max(completion for completion, _ in tried)
+    return next(one for one in tried if one[0] >= highest - TOLERANCE)
+
+
 class Evidence:
     """A study's items, handed to each check as far as they have what it needs."""
 
     def __init__(self, items: Sequence[Item]) -> None:
+        is_hard = items and all(construction_of(item).get("edition") == "hard" for item in items)
+        self.edition = "hard" if is_hard else "recipe"
+        self.criteria = EDITIONS[self.edition]
         self._items = [item for item in items if item.units()]
         self._candidates: dict[tuple[int, ...], Candidates] = {}
         self._has = {

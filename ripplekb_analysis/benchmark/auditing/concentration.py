@@ -7,7 +7,6 @@ from math import nan
 import numpy as np
 
 from ...items import Item
-from ..criteria import CRITERIA
 from .candidates import EDGES, EDITED_UNIT, TEXT, Candidates, Evidence
 from .results import Result
 
@@ -52,8 +51,11 @@ def _shape(candidates: Candidates) -> tuple[float, str]:
 
 
 def _layout(candidates: Candidates) -> tuple[float, str]:
-    by_item = np.split(candidates.affected, candidates.starts[1:])
-    return commonest((marks.nonzero()[0].tobytes() for marks in by_item), "layout")
+    marks, spans = (
+        candidates.affected.tobytes(),
+        zip(candidates.starts, candidates.sizes, strict=True),
+    )
+    return commonest((marks[at : at + size].rstrip(b"\0") for at, size in spans), "layout")
 
 
 def _edit_position(candidates: Candidates) -> tuple[float, str]:
@@ -90,5 +92,5 @@ _CHECKS = (
 def check_concentration(evidence: Evidence) -> Iterator[Result]:
     """Each measure of concentration against its limit."""
     for name, description, needs, measure in _CHECKS:
-        limit = CRITERIA["concentration"][f"max_{name}"]
+        limit = evidence.criteria["concentration"][f"max_{name}"]
         yield evidence.check(name, description, limit, needs, measure)

@@ -1,10 +1,13 @@
 """Whether a sentence opens with a name."""
 
-from collections import Counter
 from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
 
 from ...items import Item
 from ..lexical import cased_words
+from .words import Words
 
 # A word that opens sentences in this many items, and is capitalised nowhere else, is part of a
 # stock phrase such as "According to".
@@ -12,34 +15,33 @@ _STOCK_SHARE = 0.1
 _STOCK_COUNT = 5
 
 
-def opens_with_entity(items: Sequence[Item]) -> list[bool]:
+def opens_with_entity(items: Sequence[Item], words: Words) -> np.ndarray:
     """For every unit, whether its first word, after an optional "The", is a name.
 
     A first word is capitalised in any case, so it is judged by how the study writes it elsewhere.
     """
     from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
-    sentences = [[cased_words(unit.text or "") for unit in item.units()] for item in items]
-    inner = Counter(word for units in sentences for words in units for word in words[1:])
-    openers = Counter(
-        word for units in sentences for word in {words[0] for words in units if words}
+    spellings, size = pd.Index(words.spellings, dtype=object), len(words.spellings)
+    lowered = spellings.str.lower()
+    capital = np.array([word[0].isupper() for word in spellings], dtype=bool)
+    inner = np.bincount(words.cased[~words.is_first], minlength=size)
+    inner_lowered = pd.Series(inner, spellings).reindex(lowered, fill_value=0).to_numpy()
+
+    at = np.flatnonzero(words.is_first)
+    first = words.cased[at]
+    within_item = pd.Index(words.item * size + words.cased)
+    inner_here = within_item[at].isin(within_item[~words.is_first & capital[words.cased]])
+    n_items_opened = np.bincount(within_item[at].unique() % size, minlength=size)
+    stock = n_items_opened >= max(_STOCK_COUNT, _STOCK_SHARE * len(items))
+    titles = [{*cased_words(" ".join(d.title or "" for d in item.documents))} for item in items]
+    in_title = [w in titles[i] for w, i in zip(words.spellings[first], words.item[at], strict=True)]
+
+    is_name = (capital & ~lowered.isin(ENGLISH_STOP_WORDS))[first] & (
+        inner_here
+        | (inner > inner_lowered)[first]
+        | (inner_lowered == 0)[first] & (np.array(in_title, dtype=bool) | ~stock[first])
     )
-    stock = max(_STOCK_COUNT, _STOCK_SHARE * len(items))
-
-    def is_name(word: str, inner_here: set[str], titles: set[str]) -> bool:
-        if not word[0].isupper() or word.lower() in ENGLISH_STOP_WORDS:
-            return False
-        if word in inner_here or inner[word] > inner[word.lower()]:
-            return True
-        return not inner[word.lower()] and (word in titles or openers[word] < stock)
-
-    marks = []
-    for item, units in zip(items, sentences, strict=True):
-        inner_here = {word for words in units for word in words[1:]}
-        titles = {word for document in item.documents for word in cased_words(document.title or "")}
-        for words in units:
-            if words[:1] == ["The"]:
-                marks.append(len(words) > 1 and words[1][0].isupper())
-            else:
-                marks.append(bool(words) and is_name(words[0], inner_here, titles))
-    return marks
+    is_inner_capital = np.append(capital[words.cased] & ~words.is_first, False)
+    opens = np.where((spellings == "The")[first], is_inner_capital[at + 1], is_name)
+    return words.per_unit(at[opens]) > 0

@@ -8,6 +8,7 @@ from ..criteria import CRITERIA
 PASS = "pass"
 FAIL = "fail"
 INCONCLUSIVE = "inconclusive"
+KNOWN_SHORTCUT = "known shortcut"
 OFF_TARGET = "off target"
 NOT_CHECKED = "not checked"
 

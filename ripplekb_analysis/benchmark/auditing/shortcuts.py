@@ -6,15 +6,15 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 
-from ...io.progress import with_progress
-from ..criteria import CRITERIA
-from ..lexical import bm25_scores, content_words, words
-from ..view import item_view
-from .candidates import EDIT_VALUES, EDIT_WORDS, EDITED_UNIT, TEXT, Candidates, Evidence
-from .results import TOLERANCE, Result
+from ..lexical import content_words, stop_words, words
+from ..view import edit_description
+from .candidates import EDIT_VALUES, EDIT_WORDS, EDITED_UNIT, TEXT, Candidates, Evidence, best_of
+from .results import Result
 
 _DIGITS = re.compile(r"(\d+)")
+_BM25_K1, _BM25_B = 1.5, 0.75
 
 
 class Shortcut(NamedTuple):
@@ -30,7 +30,7 @@ class Shortcut(NamedTuple):
         scores = np.asarray(self.scores(candidates), dtype=float)
         high = candidates.completion(scores, pin_edit=pin_edit)
         low = candidates.completion(-scores, pin_edit=pin_edit)
-        return (low, self.low_first) if low > high + TOLERANCE else (high, self.high_first)
+        return best_of([(high, self.high_first), (low, self.low_first)])
 
 
 def _identifier_order(candidates: Candidates, sort_key: Callable[[str], Any]) -> list[int]:
@@ -54,40 +54,38 @@ def _distance_from_edit(candidates: Candidates) -> np.ndarray:
     return abs(candidates.position - candidates.position[candidates.edited][candidates.item])
 
 
-def _numerals(candidates: Candidates) -> list[int]:
-    return [
-        sum(word[0].isdigit() for word in sentence)
-        for sentences in candidates.content_words
-        for sentence in sentences
-    ]
+def _numerals(candidates: Candidates) -> np.ndarray:
+    return candidates.words.per_unit(candidates.words.where(lambda word: word[0].isdigit()))
 
 
-def _queries(candidates: Candidates) -> Iterator[tuple[list[str], list[list[str]]]]:
-    for item, sentences in zip(candidates.items, candidates.content_words, strict=True):
-        yield content_words(item_view(item).description), sentences
+def _edit_matches(candidates: Candidates) -> pd.DataFrame:
+    return candidates.words.matches(content_words(edit_description(i)) for i in candidates.items)
 
 
-def _word_overlap(candidates: Candidates) -> list[int]:
-    return [
-        len(set(query).intersection(sentence))
-        for query, sentences in _queries(candidates)
-        for sentence in sentences
-    ]
+def _word_overlap(candidates: Candidates) -> np.ndarray:
+    return np.bincount(_edit_matches(candidates)["unit"], minlength=len(candidates.units))
 
 
 def _bm25(candidates: Candidates) -> np.ndarray:
-    queries = with_progress(list(_queries(candidates)), "BM25")
-    return np.concatenate([bm25_scores(query, sentences) for query, sentences in queries])
+    """``bm25_scores`` of all items at once: an index for each would take most of the audit."""
+    length = candidates.words.per_unit(~candidates.words.where(stop_words().__contains__))
+    found = _edit_matches(candidates)
+    unit, item = found["unit"], candidates.item[found["unit"]]
+    n_units, n_holding = candidates.sizes[item], found.groupby("term")["unit"].transform("size")
+    rarity = np.log1p((n_units - n_holding + 0.5) / (n_holding + 0.5))
+    relative_length = length[unit] * n_units / candidates.count(length)[item]
+    damping = _BM25_K1 * (1 - _BM25_B + _BM25_B * relative_length)
+    weights = found["in_query"] * rarity * found["in_unit"] / (found["in_unit"] + damping)
+    return np.bincount(unit, weights, len(length)).round(9)
 
 
-def _edit_values(candidates: Candidates) -> list[bool]:
-    marks: list[bool] = []
-    for item, sentences in zip(candidates.items, candidates.content_words, strict=True):
-        assert item.edit is not None
-        tokens = words(f"{item.edit.old} {item.edit.new}")
-        values = {token for token in tokens if token[0].isdigit()} or set(tokens)
-        marks += (not values.isdisjoint(sentence) for sentence in sentences)
-    return marks
+def _edit_values(candidates: Candidates) -> np.ndarray:
+    def values(edit: Any) -> list[str]:
+        tokens = words(f"{edit.old} {edit.new}")
+        return [token for token in tokens if token[0].isdigit()] or tokens
+
+    found = candidates.words.matches(values(item.edit) for item in candidates.items)
+    return np.isin(np.arange(len(candidates.units)), found["unit"])
 
 
 SHORTCUTS = {
@@ -147,7 +145,7 @@ SHORTCUTS = {
 
 def check_shortcuts(evidence: Evidence) -> Iterator[Result]:
     """The completion of each shortcut that the criteria name, in its better direction."""
-    criteria = CRITERIA["shortcuts"]
+    criteria = evidence.criteria["shortcuts"]
     for name in (*criteria["plain"], *criteria["pinned"]):
         shortcut, pin_edit = SHORTCUTS[name], name in criteria["pinned"]
         yield evidence.check(

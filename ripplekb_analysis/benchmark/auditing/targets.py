@@ -1,27 +1,27 @@
-"""How closely a study resembles the published benchmark. A miss here fails nothing."""
+"""Whether chance level and variety are what the edition aims at. A miss here fails nothing."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 from math import nan
+from typing import Any
 
 from ... import diagnostics
 from ...errors import UnsupportedError
 from ...study import Study
-from ..criteria import CRITERIA
-from ..generator.construction import construction_fields
 from .concentration import commonest
+from .mentions import construction_of
 from .results import OFF_TARGET, PASS, TOLERANCE, Result
 
 
-def check_targets(study: Study) -> Iterator[Result]:
+def check_targets(study: Study, criteria: dict[str, Any]) -> Iterator[Result]:
     """The exact chance levels, and the variety of the facts' measures."""
-    targets = CRITERIA["targets"]
+    targets = criteria["targets"]
     recall = Result("chance_recall", "Chance recall", nan, *targets["chance_recall"])
     complete = Result(
         "chance_complete", "Chance completion", upper_limit=targets["max_chance_completion"]
     )
     try:
-        chance = diagnostics.chance(study, budget=CRITERIA["shortcuts"]["budget"])
+        chance = diagnostics.chance(study, budget=criteria["shortcuts"]["budget"])
     except UnsupportedError:
         yield from (replace(one, detail="needs the candidate units") for one in (recall, complete))
     else:
@@ -31,7 +31,7 @@ def check_targets(study: Study) -> Iterator[Result]:
 
     kinds = Result("measure_kinds", "Kinds of measure", lower_limit=targets["min_measure_kinds"])
     share = Result("measure_share", "Commonest measure", upper_limit=targets["max_measure_share"])
-    built = construction_fields(study).values()
+    built = map(construction_of, study.items)
     if measures := [str(fields["measure"]) for fields in built if "measure" in fields]:
         yield _judged(kinds, len(set(measures)), len(measures))
         yield _judged(share, commonest(measures, "measure")[0], len(measures))

@@ -13,6 +13,7 @@ from ..render import wording
 from ..render.frames import records, require
 from ..render.question import Question
 from ..render.table import Row, Table
+from ..render.telling import Finding
 from ..render.wording import Record
 
 AUDIT_COLUMNS = ("group", "check", "description", "value", "upper_limit", "verdict", "detail")
@@ -21,16 +22,22 @@ _GROUPS = {
     "shortcut": "Shortcut rankings: items completed at 2G",
     "concentration": "Concentration",
     "construction": "Construction rules: items that break them",
-    "target": "Likeness to the published benchmark",
+    "target": "Chance level and variety",
 }
 
 _VERDICT_NOTES = {
     "inconclusive": "Inconclusive: above the limit, but by no more than luck allows in so small "
     "a study.",
-    "off target": "Off target: unlike the published benchmark, which is no failure.",
+    "known shortcut": "Known shortcut: the post's recipe cannot prevent it, so it fails nothing.",
+    "off target": "Off target: not what the edition aims at, which is no failure.",
 }
 
-_BARS = {"pass": "#77AADD", "inconclusive": "#EEDD88", "fail": "#EE8866"}
+_BARS = {
+    "pass": "#77AADD",
+    "inconclusive": "#EEDD88",
+    "known shortcut": "#BBBBBB",
+    "fail": "#EE8866",
+}
 
 
 def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
@@ -55,12 +62,17 @@ def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
         *(f"{row['description']}: see {row['detail']}." for row in filter(_has_example, checks)),
         "A shortcut counts in its better direction, averaged exactly over all orders of ties.",
         *(note for verdict, note in _VERDICT_NOTES.items() if verdict in {*frame["verdict"]}),
+        *["The hard edition and its criteria are ours, not the post's."] * _is_hard(frame),
         f"The criteria's SHA-256 begins {str(wording.only(frame, 'criteria_sha256'))[:16]}.",
     ]
     if not frame["n_items"].any():
         body, notes = ["Nothing could be checked"], []
     header = ["Check", "Result", "Limit", "Items", "Verdict", "Detail"]
     return Table("Audit of the items", frame, header, body, notes, (0, 4, 5))
+
+
+def _is_hard(frame: pd.DataFrame) -> bool:
+    return wording.only(frame, "edition") == "hard"
 
 
 def _has_example(row: Record) -> bool:
@@ -138,39 +150,52 @@ def figure(
     return ax
 
 
+def caveat(frame: pd.DataFrame) -> str:
+    """What qualifies a high score on items that following names solves; otherwise nothing."""
+    known = frame.loc[frame["verdict"] == "known shortcut", "value"]
+    if known.empty:
+        return ""
+    return (
+        f"Following names alone, with no arithmetic, completes {wording.percent(known.max())} of "
+        "these items at 2G, so a high score need not show reasoning."
+    )
+
+
 def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
     """The verdict, then the strongest shortcut and what was left open, from ``benchmark.audit``."""
     require(frame, AUDIT_COLUMNS, "benchmark.audit")
     by_verdict: dict[str, list[Record]] = {}
     for row in records(frame):
         by_verdict.setdefault(row["verdict"], []).append(row)
-    made = frame[frame["verdict"] != "not checked"]
+    made = frame[~frame["verdict"].isin(["not checked", "known shortcut"])]
     if made.empty:
         return ["The audit could check nothing, because this study does not hold its items."]
 
-    passed = len(by_verdict.get("pass", ()))
-    if failed := by_verdict.get("fail"):
-        told = [
-            f"The items fail {len(failed)} of {len(made)} checks of the audit: {_named(failed)}."
-        ]
-    elif passed == len(frame):
-        told = [f"The items pass all {passed} checks of the audit."]
-    else:
-        counts = (
-            f"{len(rows)} {verdict}" for verdict, rows in by_verdict.items() if verdict != "pass"
+    other = "other " if by_verdict.pop("known shortcut", None) else ""
+    passed, failed = len(by_verdict.pop("pass", ())), by_verdict.get("fail")
+    if failed:
+        verdict = (
+            f"The items fail {len(failed)} of {len(made)} {other}checks of the audit: "
+            f"{_named(failed)}."
         )
-        told = [f"No check of the audit fails: {wording.listed([f'{passed} passed', *counts])}."]
+    elif by_verdict:
+        counts = [f"{passed} passed", *(f"{len(rows)} {name}" for name, rows in by_verdict.items())]
+        verdict = f"No {other}check of the audit fails: {wording.listed(counts)}."
+    else:
+        verdict = f"The items pass all {passed} {other}checks of the audit."
+    told: list[str] = [Finding(f"{caveat(frame)} {verdict}".strip(), 1.5 if failed else 0)]
 
     if shortcuts := records(made[made["group"] == "shortcut"]):
         best = max(shortcuts, key=lambda row: row["value"])
         told.append(
-            f"The strongest shortcut, “{best['description']}”, completes {check_value(best)} of "
-            f"the items; the criteria allow {check_limit(best)}."
+            f"The strongest {other}shortcut, “{best['description']}”, completes "
+            f"{check_value(best)} of the items at 2G; the criteria allow {check_limit(best)}."
         )
     if unsure := by_verdict.get("inconclusive"):
         told.append(f"Above the limit, in too few items to tell from luck: {_named(unsure)}.")
     if unlike := by_verdict.get("off target"):
-        told.append(f"Unlike the published benchmark: {_named(unlike)}.")
+        aim = "what the hard edition aims at" if _is_hard(frame) else "the published benchmark"
+        told.append(f"Unlike {aim}: {_named(unlike)}.")
     return told
 
 

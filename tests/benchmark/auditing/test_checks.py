@@ -11,9 +11,10 @@ from scipy.stats import binomtest
 import ripplekb_analysis as rk
 from ripplekb_analysis.benchmark.auditing.candidates import Candidates
 from ripplekb_analysis.benchmark.auditing.concentration import shape_classes
-from ripplekb_analysis.benchmark.auditing.openings import opens_with_entity
 from ripplekb_analysis.benchmark.auditing.results import share_verdict
-from ripplekb_analysis.benchmark.criteria import CRITERIA_SHA256
+from ripplekb_analysis.benchmark.auditing.shortcuts import SHORTCUTS
+from ripplekb_analysis.benchmark.criteria import SHA256
+from ripplekb_analysis.benchmark.lexical import bm25_scores, content_words
 from ripplekb_analysis.cli import main
 from ripplekb_analysis.items import Document, Edit, Item, Unit
 from tests.studies import five_sentence_item, random_study, write_study
@@ -30,7 +31,10 @@ def audited(folder, items):
 
 
 def test_the_criteria_are_those_fixed_before_the_first_build():
-    assert CRITERIA_SHA256 == "853671834b092c1bcf0ea553cdca4fc7dd4398caf0592c8953358ffb0d3f0f20"
+    assert SHA256 == {
+        "recipe": "853671834b092c1bcf0ea553cdca4fc7dd4398caf0592c8953358ffb0d3f0f20",
+        "hard": "5132f6142b42baa006693b57b3276d1252517005d2ed8330d3d95e7fec18ff9c",
+    }
 
 
 @settings(max_examples=40)
@@ -44,6 +48,28 @@ def test_completion_is_the_mean_over_every_order_of_ties(scores, size, pin_edit)
     expected = np.mean([completes(order) for order in permutations(range(6))])
     found = candidates.completion(np.array(scores, float), pin_edit=pin_edit)
     assert found == pytest.approx(expected)
+
+
+TEXTS = st.lists(st.sampled_from(["North", "north", "the", "1,204", "1204", "?"])).map(" ".join)
+
+
+@settings(max_examples=60)
+@given(st.lists(st.tuples(TEXTS.filter(bool), st.lists(TEXTS, min_size=1)), min_size=1, max_size=3))
+def test_bm25_of_all_items_at_once_is_that_of_bm25s_on_each(cases):
+    items = [item_of(texts) for _, texts in cases]
+    for item, (query, _) in zip(items, cases, strict=True):
+        item.edit.description = query
+    expected = [bm25_scores(content_words(q), [*map(content_words, texts)]) for q, texts in cases]
+    assert SHORTCUTS["bm25"].scores(Candidates(items)) == pytest.approx(np.concatenate(expected))
+
+
+def test_items_without_a_word_are_audited(tmp_path):
+    units = [{"unit_id": str(at), "text": ""} for at in range(6)]
+    item = {"edit": {"unit_id": "0", "description": "?"}, "documents": [{"units": units}]}
+    checks = audited(tmp_path, [item | {"item_id": n, "edges": [[0, 1]]} for n in range(10)])
+    # The one downstream unit must fall in three places out of five.
+    tied = checks.loc[["classifier", "names_by_depth", "entity_opening"], "value"]
+    assert tied.tolist() == pytest.approx([0.6] * 3)
 
 
 def test_shapes_are_isomorphism_classes():
@@ -70,7 +96,7 @@ def test_names_are_told_from_other_capitalised_openings():
         "12 crates are lost.": False,
         "": False,
     }
-    assert opens_with_entity([item_of(openings)]) == list(openings.values())
+    assert Candidates([item_of(openings)]).entity_openings.tolist() == list(openings.values())
 
 
 @pytest.mark.parametrize("n", [1, 3, 10, 30, 90])
@@ -94,7 +120,7 @@ def test_the_five_sentence_item_gives_hand_worked_values(tmp_path):
     assert checks.loc["chance_recall", ["value", "verdict"]].tolist() == [1, "off target"]
     assert checks.loc["units", ["value", "verdict"]].tolist() == [1, "fail"]
     assert checks.loc["classifier", "detail"] == "needs 10 sources"
-    assert set(checks["criteria_sha256"]) == {CRITERIA_SHA256}
+    assert set(checks["criteria_sha256"]) == {SHA256["recipe"]}
 
 
 def test_the_classifier_never_sees_the_source_that_it_is_tested_on(tmp_path):

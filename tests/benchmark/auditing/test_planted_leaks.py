@@ -47,10 +47,13 @@ def withdrawn_layout(item):
     }
 
 
-def test_the_example_passes_every_check_and_the_command_exits_0():
+def test_the_example_passes_with_name_following_named_and_the_command_exits_0():
     result = CliRunner().invoke(main, ["audit"])
     assert result.exit_code == 0
-    assert "The items pass all" in result.output
+    verdict = result.output.splitlines()[-1]
+    assert verdict.startswith("Following names alone, with no arithmetic, completes 100% of")
+    assert verdict.endswith("other checks of the audit.")
+    assert "The items pass all" in verdict
 
 
 def test_the_withdrawn_layout_fails_and_the_command_exits_1(tmp_path, items):
