@@ -29,6 +29,8 @@ BASELINES = {
         "BM25 + embedding rerank",
         f"BM25's first {RERANK_DEPTH} units, by cosine similarity to the edit's description",
     ),
+    "iterative": ("Iterative BM25", "BM25, with each retrieved sentence added to the query"),
+    "pagerank": ("Personalised PageRank", "a walk over sentences and names, from the edit's names"),
     "chain": ("Chain expansion", "follows shared phrases and arithmetic from the edit, hop by hop"),
 }
 SYSTEMS = (*BASELINES, *CONTROLS)
@@ -52,9 +54,9 @@ def run(
     study : path or Study
         A study folder. Of a selection, only the selected items are ranked.
     system : str or callable
-        ``random``, ``bm25``, ``bm25-rerank``, ``chain``, ``scripted-no-edit``,
-        ``scripted-fenced`` or ``scripted-miscopy``; or a function that takes an ``ItemView``
-        and returns unit ids, best first. A returned string is kept as a raw response.
+        ``random``, ``bm25``, ``bm25-rerank``, ``iterative``, ``pagerank``, ``chain``,
+        ``scripted-no-edit``, ``scripted-fenced`` or ``scripted-miscopy``; or a function that takes
+        an ``ItemView`` and returns unit ids, best first. A string is kept as a raw response.
     name : str, optional
         The name of the run; by default that of the system or function.
     partitions : str or list of str, optional
@@ -178,7 +180,13 @@ def _answers(
     elif system == RERANK:
         answer = partial(_ask, rankers.reranker(embedding_model or EMBEDDING_MODEL, seed))
     else:
-        plain = {"random": rankers.random_order, "bm25": rankers.bm25, "chain": chain}[system]
+        plain = {
+            "random": rankers.random_order,
+            "bm25": rankers.bm25,
+            "iterative": rankers.iterative,
+            "pagerank": rankers.pagerank,
+            "chain": chain,
+        }[system]
         answer = partial(_ask, partial(plain, seed=seed))
     return map(answer, with_progress(items, "Ranking"))
 
