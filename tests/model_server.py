@@ -3,6 +3,7 @@
 import json
 import re
 from collections import defaultdict
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Condition, Event, Thread
 
@@ -19,13 +20,15 @@ def numbered_items(count):
 
 def completion(content, finish_reason="stop", **message):
     choice = {"message": {"content": content, **message}, "finish_reason": finish_reason}
-    return {"model": "stand-in-1", "choices": [choice]}
+    choice["message"]["role"], choice["index"] = "assistant", 0
+    usage = {"prompt_tokens": 300, "completion_tokens": 70, "total_tokens": 370}
+    return {"model": "stand-in-1", "choices": [choice], "usage": usage}
 
 
 class StandIn(ThreadingHTTPServer):
     """Ranks units in reading order, after working through ``faults[item_id]``.
 
-    A fault is an HTTP status, "drop", "hang", or the body of a reply.
+    A fault is an HTTP status, "drop", "hang", "drip", the body of a reply, or a status and body.
     """
 
     def __init__(self):
@@ -33,6 +36,7 @@ class StandIn(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         self.faults = defaultdict(list)
         self.asked, self.answered, self.bodies, self.keys = [], [], [], set()
+        self.headers = []
         self.hanging = 0
         self.changed, self.released = Condition(), Event()
         Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
@@ -56,6 +60,7 @@ class _Handler(BaseHTTPRequestHandler):
         with server.changed:
             server.asked.append(item_id)
             server.bodies.append(body)
+            server.headers.append(self.headers)
             server.keys.add(self.headers["Authorization"])
             fault = server.faults[item_id].pop(0) if server.faults[item_id] else None
             server.hanging += fault == "hang"
@@ -69,6 +74,13 @@ class _Handler(BaseHTTPRequestHandler):
             self._send(200, completion(json.dumps({"ranking": ranking, "serial": serial})))
         elif fault == "hang":
             server.released.wait()
+        elif fault == "drip":
+            with suppress(OSError):
+                self.wfile.write(b"HTTP/1.0 200 OK\r\n\r\n")
+                while not server.released.wait(0.05):
+                    self.wfile.write(b" ")
+        elif isinstance(fault, tuple):
+            self._send(*fault)
         elif isinstance(fault, int):
             self._send(
                 fault, {"error": {"message": f"no luck for {self.headers['Authorization']}"}}
@@ -84,7 +96,8 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_header("Retry-After-Ms", "1")
         self.send_header("Location", self.server.url + "/moved")
         self.end_headers()
-        self.wfile.write(data)
+        with suppress(OSError):  # the client may have had enough
+            self.wfile.write(data)
 
     def log_message(self, *arguments):
         pass

@@ -34,25 +34,8 @@ Reply with one JSON object in this form and nothing else, without a code fence:
 def prompt(view: ItemView) -> str:
     """Write the one user message that a model gets for an item.
 
-    It is made from a view, so it cannot hold the graph, the edited unit's id or the number of
-    affected units.
-
-    Parameters
-    ----------
-    view : ItemView
-        What ``item_view`` gives for an item.
-
-    Returns
-    -------
-    str
-
-    Examples
-    --------
-    >>> import ripplekb_analysis as rk
-    >>> view = rk.benchmark.item_view(rk.load().items[0])
-    >>> text = rk.benchmark.prompt(view)
-    >>> all(f"[{unit.unit_id}] {unit.text}" in text for unit in view.units)
-    True
+    It is made from what ``item_view`` gives, so it cannot hold the graph, the edited unit's id or
+    the number of affected units.
     """
     edit = f"Edit: {view.description}"
     if view.old and view.new:

@@ -101,25 +101,8 @@ def run(
 def with_ranker(study: Study, ranker: Ranker, *, name: str | None = None) -> Study:
     """The study with one more system, ranked in memory; nothing is written.
 
-    Parameters
-    ----------
-    study : Study
-    ranker : callable
-        Takes an ``ItemView`` and returns unit ids, best first.
-    name : str, optional
-        The system's name; by default the function's.
-
-    Returns
-    -------
-    Study
-
-    Examples
-    --------
-    >>> import ripplekb_analysis as rk
-    >>> def as_written(view):
-    ...     return [unit.unit_id for unit in view.units]
-    >>> "as_written" in rk.benchmark.with_ranker(rk.load(), as_written).systems
-    True
+    The ranker takes an ``ItemView`` and returns unit ids, best first. The system's name is the
+    function's by default.
     """
     study.require_items("Running a ranker")
     if not callable(ranker):

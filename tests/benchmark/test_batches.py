@@ -131,8 +131,78 @@ def test_a_file_is_not_overwritten_silently(folder):
     result = prompts(folder, "--format=openai", "--model=m", "-o", items)
     assert (result.exit_code, items.read_bytes()) == (2, before)
     assert "this file exists" in result.output
+    prompts(folder, "--format=openai", "--model=m", "-o", items, "--overwrite")
+    assert (folder / "items.jsonl.1").read_bytes() == before != items.read_bytes()
 
 
 def test_bedrock_users_are_told_what_the_job_needs(folder):
     said = prompts(folder, "--format=bedrock", "--model=meta.llama3").stderr
     assert "Converse" in said and "at least 100 records" in said
+
+
+@pytest.mark.parametrize(
+    ("extra", "expected"),
+    [
+        ({}, {"inferenceConfig": {"maxTokens": 2048}}),
+        (
+            {"top_p": 0.5, "stop": "END", "top_k": 9, "additionalModelRequestFields": {"a": 1}},
+            {
+                "inferenceConfig": {"maxTokens": 2048, "topP": 0.5, "stopSequences": ["END"]},
+                "additionalModelRequestFields": {"top_k": 9, "a": 1},
+            },
+        ),
+        (
+            {"inferenceConfig": {"maxTokens": 7, "temperature": 1}, "system": "Be brief."},
+            {
+                "inferenceConfig": {"maxTokens": 7, "temperature": 1},
+                "system": [{"text": "Be brief."}],
+            },
+        ),
+    ],
+)
+def test_botocore_takes_each_converse_body(folder, extra, expected):
+    session = pytest.importorskip("botocore.session").get_session()
+    from botocore.validate import validate_parameters
+
+    body = requests(folder, "bedrock", f"--extra-body={json.dumps(extra)}")[0]["modelInput"]
+    converse = session.get_service_model("bedrock-runtime").operation_model("Converse")
+    validate_parameters(body | {"modelId": "m"}, converse.input_shape)
+    assert body == expected | {"messages": body["messages"]}
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["--format=bedrock", "--temperature=1.5"],
+        ["--format=bedrock", '--extra-body={"inferenceConfig": {"temperature": 2}}'],
+        ["--format=anthropic", "--temperature=1.5"],
+    ],
+)
+def test_a_temperature_that_the_provider_would_refuse_is_refused(folder, arguments):
+    assert "temperature from 0 to 1" in prompts(folder, "--model=m", *arguments).output
+
+
+@pytest.mark.parametrize("saved_as", [lambda text: text, lambda text: "\ufeff" + text + "\r\n"])
+def test_a_template_is_filled_from_the_view(folder, tmp_path, saved_as):
+    text = '{{ new }} €{% for unit in units %} {{ unit.unit_id }}{% endfor %} {"a": {"b": 1}}'
+    (tmp_path / "p.txt").write_bytes(saved_as(text).encode())
+    arguments = ["--format=openai", "--model=m", "--items=1", "--prompt", tmp_path / "p.txt"]
+    result = prompts(folder, *arguments)
+    (message,) = json.loads(result.stdout)["body"]["messages"]
+    assert message["content"] == '180 € A D E B C {"a": {"b": 1}}'
+    assert "prompt_sha256 = " in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("{{ listing }} {{ edges }}", "p.txt: 'edges' is undefined; a template may use standard"),
+        ("{{ listing }} {{ units[0].role }}", "no attribute 'role'"),
+        ("Rank {listing}", "does not show every unit's id"),
+        ("Rank\n{{ listing", "p.txt, line 2: not a Jinja template"),
+    ],
+)
+def test_a_template_that_cannot_work_is_refused(folder, tmp_path, text, cause):
+    (tmp_path / "p.txt").write_text(text)
+    result = prompts(folder, "--format=openai", "--model=m", "--prompt", tmp_path / "p.txt")
+    assert result.exit_code == 2 and cause in result.output

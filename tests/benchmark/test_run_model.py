@@ -1,3 +1,5 @@
+import asyncio
+import hashlib
 import json
 import signal
 import subprocess
@@ -8,7 +10,12 @@ import pytest
 from click.testing import CliRunner
 
 import ripplekb_analysis as rk
-from ripplekb_analysis.benchmark.models.server import api_key, checked_address
+from ripplekb_analysis.benchmark.models.server import (
+    api_key,
+    checked_address,
+    limit_field,
+    withheld_headers,
+)
 from ripplekb_analysis.cli import main
 from tests.model_server import StandIn, completion, numbered_items
 from tests.studies import write_lines, write_study
@@ -241,6 +248,10 @@ def test_the_default_key_is_not_meant_for_other_hosts(monkeypatch):
     [
         ({"base_url": None}, "--base-url"),
         ({"base_url": "127.0.0.1/v1"}, "--base-url"),
+        ({"base_url": "http://127.0.0.1:9/openai/deployments/m?api-version=1"}, "/openai/v1"),
+        ({"items": 17}, "items must be a whole number from 1 to 16"),
+        ({"partitions": "nowhere"}, "unknown partition"),
+        ({"prompt": "no-such-prompt.txt"}, "no-such-prompt.txt: cannot be read"),
         ({"model": None}, "--model"),
         ({"name": "a/../b"}, "cannot name a file"),
         ({"name": "bm25"}, "built-in"),
@@ -260,4 +271,149 @@ def test_bad_options_are_refused_before_any_work(server, folder, run, monkeypatc
 def test_a_missing_sdk_says_how_to_install_it(run, monkeypatch):
     monkeypatch.setitem(sys.modules, "openai", None)
     with pytest.raises(rk.InputError, match=r"pip install.*\[models\]"):
+        run()
+
+
+def saved(folder):
+    return {line["item_id"]: line for _, line in rk.io.read_jsonl(folder / "runs/mine.jsonl", dict)}
+
+
+PROVIDER_FAULTS = {
+    "insufficient_system_resource": completion("{", "insufficient_system_resource"),
+    "aborted": completion("", "aborted"),
+    "HTTP 502": {"choices": [{"message": {"content": "{"}, "error": {"code": 502}}]},
+    "HTTP 429 429: Slow down": {"error": {"code": 429, "message": "Slow down"}},
+    "unknown shape": completion({"parts": []}),
+}
+
+
+@pytest.mark.parametrize(("words", "body"), PROVIDER_FAULTS.items())
+def test_a_fault_inside_http_200_is_kept_in_words_and_asked_again(server, folder, run, words, body):
+    server.faults["i00"] = [body] * 3
+    run(retries=1)
+    assert server.asked.count("i00") == 2
+    assert statuses(folder)["i00"] == "provider_error" and words in saved(folder)["i00"]["error"]
+    run(retries=1)
+    assert set(statuses(folder)) == {"ok"} and len(server.asked) == 19
+    assert not (folder / "replaced").exists()
+
+
+def test_a_filter_is_a_refusal_and_a_bad_request_is_not_retried(server, folder, run):
+    server.faults.update(
+        i00=[(400, {"error": {"code": "content_filter", "message": "Filtered."}})],
+        i01=[{"choices": [{"finish_reason": "content_filter: RECITATION", "index": 0}]}],
+        i02=[{"error": {"code": 400, "message": "Too long."}}],
+    )
+    run(retries=3)
+    assert statuses(folder).tolist()[:3] == ["refused", "refused", "provider_error"]
+    assert saved(folder)["i00"]["error"] == "content_filter: Filtered."
+    run()
+    assert server.asked[16:] == ["i02"]
+
+
+def test_a_run_of_failures_alone_is_not_published(server, folder, run):
+    server.faults.update({item_id: [(402, {"error": "No credit."})] for item_id in IDS})
+    with pytest.raises(rk.InputError, match=r"every request failed.*HTTP 402 No credit"):
+        run(items=3)
+    assert not (folder / "runs").exists()
+
+
+def test_a_reply_that_drips_or_has_no_end_fails_alone(server, folder, run):
+    server.faults.update(i00=["drip"], i01=[completion("x" * 9 * 2**20)])
+    run(timeout=3)
+    assert statuses(folder).tolist() == ["provider_error"] * 2 + ["ok"] * 14
+    errors = [saved(folder)[item_id]["error"] for item_id in IDS[:2]]
+    assert errors == ["no whole reply within 3 s", "the reply is longer than 8 MiB"]
+
+
+def test_a_run_works_inside_an_event_loop_as_in_a_notebook(run):
+    async def cell():
+        return run(items=2)
+
+    assert len(serials(asyncio.run(cell()))) == 2
+
+
+@pytest.mark.parametrize("spelling", ["Authorization", "authorization"])
+def test_the_sdks_headers_follow_its_key(server, run, monkeypatch, spelling):
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", f"X-Team: ours\n{spelling}: Bearer other")
+    monkeypatch.setenv("OPENAI_ORG_ID", "org")
+    monkeypatch.setenv("OPENAI_PROJECT_ID", "project")
+    monkeypatch.setenv("NAMED", "named-key")
+    names = ["Authorization", "X-Team", "OpenAI-Organization", "OpenAI-Project"]
+    run("a", items=1)
+    run("b", items=1, api_key_env="NAMED")
+    assert [[sent.get_all(name) for name in names] for sent in server.headers] == [
+        [[f"Bearer {KEY}"], ["ours"], ["org"], ["project"]],
+        [["Bearer named-key"], None, None, None],
+    ]
+    elsewhere = checked_address("https://models.invalid/v1")  # only parsed
+    assert {*withheld_headers(elsewhere, None)} == {spelling, *names[1:]}
+
+
+def test_azure_gets_the_newer_limit():
+    hosts = ["x.services.ai.azure.com", "x.openai.azure.com", "models.invalid"]  # only parsed
+    fields = [limit_field(checked_address(f"https://{host}/openai/v1")) for host in hosts]
+    assert fields == ["max_completion_tokens", "max_completion_tokens", "max_tokens"]
+
+
+def test_usage_and_what_was_seen_reach_the_run(folder, run):
+    run()
+    scores = rk.score(rk.load(folder))
+    assert scores[["input_tokens", "output_tokens"]].sum().tolist() == [16 * 300, 16 * 70]
+    items = numbered_items(16)
+    items[3]["documents"][0]["units"][0]["text"] = "North stores 121 crates."
+    write_lines(folder / "items.jsonl", items)
+    with pytest.raises(rk.InputError, match="i03"):
+        rk.load(folder)
+
+
+def test_a_run_from_before_usage_was_kept_gains_it_from_its_journal(server, folder, run):
+    path = run()
+    kept = [{name: one[name] for name in ("item_id", "response")} for one in saved(folder).values()]
+    write_lines(path, kept)
+    run()
+    assert len(server.asked) == 16 and saved(folder)["i00"]["input_tokens"] == 300
+
+
+def test_a_pilot_is_partial_and_grows_with_nothing_asked_twice(server, folder, run):
+    assert CliRunner().invoke(main, command(folder, server, "--items=15")).exit_code == 0
+    study = rk.load(folder)
+    assert study.coverage.loc["mine", ["n_items", "partial"]].tolist() == [15, True]
+    assert study.system_info["mine"].details["items"] == 15
+    with (folder / "study.toml").open("a") as toml:
+        toml.write('label = "Mine"\nweights = "my note"\n')
+    assert len(serials(run(items=2))) == 15
+    assert sorted(serials(run())) == list(range(1, 17))
+    study = rk.load(folder)
+    assert not study.coverage.loc["mine", "partial"]
+    info = study.system_info["mine"]
+    assert (info.label, info.details["weights"], "items" in info.details) == (
+        "Mine",
+        "my note",
+        False,
+    )
+    assert not (folder / "replaced").exists()
+
+
+def test_partitions_are_added_one_by_one(server, folder, run):
+    items = numbered_items(16)
+    for item in items[:4]:
+        item["partition"] = "development"
+    write_lines(folder / "items.jsonl", items)
+    run(partitions="development")
+    assert sorted(server.asked) == IDS[:4]
+    assert rk.load(folder).system_info["mine"].details["partitions"] == ["development"]
+    assert sorted(serials(run(partitions=["report"]))) == list(range(1, 17))
+    assert statuses(folder).index.tolist() == IDS
+
+
+def test_another_prompt_is_sent_recorded_and_never_mixed(server, folder, run, tmp_path):
+    text = "{{ standard }}\nPut the statement with {{ old }} first.\n"
+    (tmp_path / "first.txt").write_text(text)
+    result = CliRunner().invoke(main, command(folder, server, f"--prompt={tmp_path}/first.txt"))
+    assert result.exit_code == 0, result.output
+    assert server.bodies[0]["messages"][0]["content"].endswith("statement with 120 first.")
+    details = rk.load(folder).system_info["mine"].details
+    assert details["prompt_sha256"] == hashlib.sha256(text.encode()).hexdigest()
+    with pytest.raises(rk.InputError, match="cannot mix settings: prompt_sha256"):
         run()

@@ -234,3 +234,61 @@ def test_the_real_embedding_model_gives_the_saved_rerank():
     for item in study.items[:5]:
         saved = rk.io.raw_answer(study, "bm25-rerank", item.item_id)
         assert rank(rk.benchmark.item_view(item)) == saved.ranking
+
+
+MARKS = 'label = "Famous"\npost_hoc = true\npublished = "Qwen3 32B"\n'
+
+
+@pytest.mark.parametrize("recorded", ['model = "famous"\n', 'system = "bm25"\n', ""])
+def test_a_replaced_run_is_kept_and_leaves_no_label_behind(folder, recorded, caplog):
+    toml, old = f"[systems.mine]\n{MARKS}{recorded}", {"item_id": "007", "response": "Hm."}
+    write_study(folder, [five_sentence_item()], {"mine": [old]}, toml)
+    rk.benchmark.run(folder, "chain", name="mine", overwrite=True)
+    info = rk.load(folder).system_info["mine"]
+    assert (info.label, info.post_hoc, info.published) == ("mine", False, None)
+    kept = folder / "replaced" / "1"
+    assert json.loads((kept / "mine.jsonl").read_text()) == old
+    assert (kept / "study.toml").read_text() == toml and str(kept) in caplog.text
+
+
+def test_a_scripted_mark_goes_with_its_run_even_if_that_was_deleted(folder):
+    rk.benchmark.run(folder, "scripted-fenced", name="mine").unlink()
+    rk.benchmark.run(folder, "bm25", name="mine")
+    assert not rk.load(folder).system_info["mine"].scripted
+
+
+def test_marks_written_for_a_system_stay_with_it(folder):
+    (folder / "study.toml").write_text(f"[systems.random]\n{MARKS}")
+    rk.benchmark.run(folder, "random")
+    rk.benchmark.run(folder, "random", overwrite=True)
+    assert not (folder / "replaced").exists()
+    rk.benchmark.run(folder, "random", seed=1, overwrite=True)
+    assert rk.load(folder).system_info["random"].label == "Famous"
+    assert (folder / "replaced" / "1" / "random.jsonl").exists()
+
+
+def test_a_run_is_refused_on_another_text_but_not_under_another_key(folder):
+    rk.benchmark.run(folder, as_written)
+    write_study(folder, [five_sentence_item(edges=[["A", "D"]])], {})
+    assert rk.score(rk.load(folder), budget=1)["recall"].tolist() == [1]
+    other = five_sentence_item()
+    other["documents"][0]["units"][0]["text"] = "North stores 121 crates."
+    write_study(folder, [other], {})
+    with pytest.raises(rk.InputError, match=r"as_written.jsonl, line 1: .*007"):
+        rk.load(folder)
+
+
+def test_pilots_share_their_items_and_can_be_extended(tmp_path):
+    write_study(tmp_path, [five_sentence_item(str(number)) for number in range(20)], {})
+
+    def ranked(*arguments):
+        assert ripplekb("run", tmp_path, *arguments).exit_code == 0
+        return set(rk.score(rk.load(tmp_path).select(systems=arguments[0]))["item_id"])
+
+    few = ranked("bm25", "--items=3")
+    assert len(few) == 3 and few == ranked("random", "--items=3", "--seed=1")
+    assert ripplekb("run", tmp_path, "random").exit_code == 2  # another seed is another run
+    more = ranked("bm25", "--items=19")
+    assert len(more) == 19 and few < more
+    assert len(ranked("bm25")) == 20
+    assert not (tmp_path / "replaced").exists()

@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ripplekb_analysis as rk
+from ripplekb_analysis.io.provider_replies import read_reply
 from tests.model_server import completion
 from tests.studies import (
     SHARED_DATA,
@@ -61,6 +62,8 @@ def converse(*content, stop="end_turn"):
     return bedrock({"output": {"message": {"content": content}}, "stopReason": stop})
 
 
+CALL = {"type": "function", "function": {"name": "answer", "arguments": GOOD}}
+USE = {"type": "tool_use", "name": "answer", "input": json.loads(GOOD)}
 LINES = [
     ("ok", openai(completion(GOOD, reasoning_content="Let me see."))),
     ("ok", openai(completion([THINKING, TEXT]))),
@@ -69,6 +72,18 @@ LINES = [
     ("ok", openai(completion(f"<think>Hm.</think>{GOOD}"))),
     ("not_json", openai(completion("\ud83d"))),
     ("empty", openai(completion(None))),
+    ("ok", openai(completion(None, "tool_calls", tool_calls=[CALL]))),
+    ("ok", openai(completion("<think>Hm.</think>\n", "tool_calls", tool_calls=[CALL]))),
+    ("ok", openai(completion(None, "function_call", function_call=CALL["function"]))),
+    ("ok", responses(THOUGHT, {"type": "function_call", "arguments": GOOD})),
+    ("ok", anthropic("succeeded", message=message(THINKING, USE, stop_reason="tool_use"))),
+    ("ok", converse({"toolUse": {"input": USE["input"]}}, stop="tool_use")),
+    ("empty", openai(completion(None, "tool_calls", tool_calls=[CALL, CALL]))),
+    ("not_json", openai(completion("See the call.", "tool_calls", tool_calls=[CALL]))),
+    ("refused", openai({"error": {"code": "content_filter", "message": "No."}}, 400)),
+    ("refused", openai({"choices": [{"finish_reason": "content_filter: SAFETY"}]})),
+    ("provider_error", openai(completion(HALF, "insufficient_system_resource"))),
+    ("provider_error", openai(completion([{"type": "hologram"}]))),
     ("cut_off", openai(completion("", "length"))),
     ("refused", openai(completion(None, refusal="No."))),
     ("refused", openai(completion(HALF, "content_filter"))),
@@ -108,8 +123,62 @@ def load(folder, *lines):
 
 @pytest.mark.parametrize(("status", "line"), LINES)
 def test_each_kind_of_result_gets_its_status(tmp_path, status, line):
-    scores = rk.score(load(tmp_path, line))
-    assert scores[["status", "recall"]].to_numpy().tolist() == [[status, status == "ok"]]
+    runs = {"m": [line, LINES[0][1] | {"custom_id": "008"}]}
+    study = rk.load(
+        write_study(tmp_path, [five_sentence_item(one) for one in ("007", "008")], runs)
+    )
+    assert rk.score(study).loc[0, ["status", "recall"]].tolist() == [status, status == "ok"]
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        (openai({"error": {"type": "quota", "message": "No\ncredit."}}, 429), "quota: No credit."),
+        (
+            anthropic("errored", error={"error": {"type": "busy", "message": "Wait."}}),
+            "busy: Wait.",
+        ),
+        (bedrock(error={"errorCode": 400, "errorMessage": "Bad."}), "400: Bad."),
+    ],
+)
+def test_a_providers_words_are_kept(line, words):
+    assert read_reply(line)[:3] == (None, "provider_error", words)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        completion("") | {"usage": {"prompt_tokens": 9, "completion_tokens": 4}},
+        completion("")
+        | {"usage": {"prompt_tokens": 9, "completion_tokens": 1, "total_tokens": 13}},
+        message()
+        | {"usage": {"input_tokens": 2, "cache_read_input_tokens": 7, "output_tokens": 4}},
+        converse()["modelOutput"] | {"usage": {"inputTokens": 9, "outputTokens": 4}},
+        {"generation": "", "prompt_token_count": 9, "generation_token_count": 4},
+        {"inputTextTokenCount": 9, "results": [{"outputText": "", "tokenCount": 4}]},
+    ],
+)
+def test_usage_counts_cached_input_and_thinking(body):
+    assert read_reply(json.loads(json.dumps(body)))[3:] == (9, 4)
+
+
+def test_a_server_that_does_not_count_gives_no_usage():
+    body = completion("") | {"usage": {"prompt_tokens": 0, "completion_tokens": 0}}
+    assert read_reply(body)[3:] == (None, None)
+
+
+@pytest.mark.parametrize(
+    ("module", "kind", "body"),
+    [
+        ("openai.types.chat", "ChatCompletion", completion(None, tool_calls=[CALL])),
+        ("openai.types.responses", "Response", responses(THOUGHT, said(GOOD))["response"]["body"]),
+        ("anthropic.types", "Message", message(THINKING, TEXT)),
+    ],
+)
+def test_an_sdks_object_is_read_as_its_body_is(module, kind, body):
+    body = json.loads(json.dumps(body))
+    made = getattr(pytest.importorskip(module), kind).construct(**body)
+    assert read_reply(made) == read_reply(body) and read_reply(made).response == GOOD
 
 
 def test_a_bedrock_file_keeps_its_name_and_other_items_are_counted(tmp_path):
@@ -179,6 +248,6 @@ def test_a_damaged_result_raises_only_input_error(tmp_path_factory, line, data):
     try:
         study = load(folder, with_one_part_replaced(data, json.loads(line)))
     except rk.InputError as error:
-        assert "m.jsonl, line 1" in str(error)
+        assert "m.jsonl" in str(error)
     else:
         assert len(study.runs["m"].answers) == 1

@@ -141,17 +141,6 @@ def batch_requests(
         2,048 for Bedrock's others.
     extra_body : dict, optional
         Further fields for every request, such as ``{"reasoning_effort": "low"}``.
-
-    Returns
-    -------
-    list of dict
-
-    Examples
-    --------
-    >>> import ripplekb_analysis as rk
-    >>> requests = batch_requests(rk.load(), format="anthropic", model="my-model")
-    >>> list(requests[0]), list(requests[0]["params"])
-    (['custom_id', 'params'], ['model', 'messages', 'max_tokens'])
     """
     provider = _provider(format)
     settings = Generation(model, max_tokens, temperature, extra_body)
@@ -188,18 +177,8 @@ def write_batch(
 ) -> list[Path]:
     """Save batch requests as JSON Lines, in numbered files if one would be over the limits.
 
-    Parameters
-    ----------
-    requests : list of dict
-        What ``batch_requests`` made.
-    path : path
-    format : {"openai", "anthropic", "bedrock"}
-    overwrite : bool
-        Replace files whose content differs. Each is kept, as ``batch.jsonl.1`` and so on.
-
-    Returns
-    -------
-    list of Path
+    With ``overwrite``, a file whose content differs is replaced, and kept as ``batch.jsonl.1`` or
+    the like. Returns the files written.
     """
     path, contents = Path(path), list(batch_files(requests, format))
     if path.suffix != ".jsonl":

@@ -19,17 +19,15 @@ Folder = str | PathLike[str] | None
 
 def review_folder(study: Study) -> Path:
     """Where an adjudicated study keeps its review."""
-    folder = study.files[0].parent / REVIEW_FOLDER
-    if (
-        study.kind != "items"
-        or not (folder / RECORD_FILE).is_file()
-        or not read_review(folder).check
-    ):
+    record = next(
+        (path for path in study.files if path.match(f"{REVIEW_FOLDER}/{RECORD_FILE}")), None
+    )
+    if record is None or not read_review(record.parent).check:
         raise UnsupportedError(
             "This study records no human review of its key, so every score is against the key "
             "as supplied."
         )
-    return folder
+    return record.parent
 
 
 def _stages(
@@ -38,7 +36,7 @@ def _stages(
     if stage not in (None, *STAGES):
         raise unknown_name("stage", stage, STAGES)
     path = review_folder(study) if folder is None else Path(folder).expanduser()
-    review = read_review(path)
+    review = read_review(path.parent, path.name) if path.is_file() else read_review(path)
     stages = {}
     if stage != "check":
         stages["blind"] = review.blind or read_blind(path, review, review.items_of(study))
@@ -57,7 +55,7 @@ def review_judgements(
     study : Study
         An adjudicated study; or, with ``folder``, the study under review.
     folder : path, optional
-        The folder of a review in progress.
+        The folder of a review in progress, or the record of an earlier review.
     stage : {"blind", "check"}, optional
         One stage only; by default each that has been exported.
 
@@ -90,10 +88,7 @@ def review_agreement(
 ) -> pd.DataFrame:
     """How often the two reviewers agree with each other, and each with the key.
 
-    Parameters
-    ----------
-    study, folder, stage
-        As for ``review_judgements``.
+    The arguments are those of ``review_judgements``.
 
     Returns
     -------

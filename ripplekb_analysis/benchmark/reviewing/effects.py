@@ -16,7 +16,7 @@ from ...options import Options, split_options
 from ...scoring import answer_key, score
 from ...study import Study
 from .agreement import review_folder
-from .record import read_review
+from .record import RECORD_FILE, earlier_records, read_review
 
 
 def _original_items(study: Study) -> tuple[Item, ...]:
@@ -29,12 +29,7 @@ def _original_items(study: Study) -> tuple[Item, ...]:
 
 
 def key_changes(study: Study) -> pd.DataFrame:
-    """How an adjudicated study's key differs from the original.
-
-    Parameters
-    ----------
-    study : Study
-        One that ``apply_review`` wrote.
+    """How an adjudicated study's key differs from the original, over all its reviews.
 
     Returns
     -------
@@ -43,9 +38,12 @@ def key_changes(study: Study) -> pd.DataFrame:
         G as ``n_before`` and ``n_after``, ``edges_rejected``, and ``graph_lost`` (the item now
         lists its affected units, because its edges no longer reach them all).
     """
-    review = read_review(review_folder(study))
-    reviewed = set(review.item_ids)
-    rejected = Counter(one.item_id for one in review.check if one.depends_on and not one.accepted)
+    folder = review_folder(study)
+    names = [RECORD_FILE, *(path.name for path in earlier_records(folder))]
+    reviews = [read_review(folder, name) for name in names]
+    reviewed = {item_id for review in reviews for item_id in review.item_ids}
+    checks = (one for review in reviews for one in review.check)
+    rejected = Counter(one.item_id for one in checks if one.depends_on and not one.accepted)
     rows = []
     for original, item in zip(_original_items(study), study.items, strict=True):
         if item.item_id in reviewed:
@@ -70,12 +68,8 @@ def key_changes(study: Study) -> pd.DataFrame:
 def both_keys(study: Study, **options: Unpack[Options]) -> pd.DataFrame:
     """Every score of an adjudicated study's runs under both keys, and the paired change.
 
-    Parameters
-    ----------
-    study : Study
-        One that ``apply_review`` wrote. Items that were not reviewed count with their old key.
-    **options
-        Those of ``score`` and ``estimate``.
+    Items that were not reviewed count with their old key. The options are those of ``score`` and
+    ``estimate``.
 
     Returns
     -------

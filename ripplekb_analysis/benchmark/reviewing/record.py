@@ -107,8 +107,13 @@ def check_version(found: float, path: Path) -> None:
         raise InputError(f"has review format {found:g}; upgrade ripplekb_analysis to read it", path)
 
 
-def read_review(folder: Path) -> Review:
-    path = folder / RECORD_FILE
+def earlier_records(folder: Path) -> list[Path]:
+    """An adjudicated study's records of the reviews before its last."""
+    return list(folder.glob("review-*.json"))
+
+
+def read_review(folder: Path, name: str = RECORD_FILE) -> Review:
+    path = folder / name
     if not path.is_file():
         raise InputError("not a review folder; start one with: ripplekb review export", folder)
     try:

@@ -10,12 +10,13 @@ from msgspec.structs import replace
 
 from ...io import read_jsonl, write_jsonl
 from ...io.atomic import atomic_path, write_text
-from ...io.folders import ORIGINAL_ITEMS, REVIEW_FOLDER, listed_files
-from ...io.item_files import read_items
+from ...io.folders import ORIGINAL_ITEMS, REVIEW_FOLDER, listed_files, unzipped
 from ...io.study_toml import FILE_NAME
 from ...items import Item
 from ...study import Study
-from .record import Judgement, Review, write_review
+from .record import RECORD_FILE, Judgement, Review, earlier_records, write_review
+
+Lines = Sequence[dict[str, Any]]
 
 
 def revised_key(item: Item, judgements: Sequence[Judgement]) -> dict[str, Any]:
@@ -38,13 +39,12 @@ def revised_key(item: Item, judgements: Sequence[Judgement]) -> dict[str, Any]:
     return {"affected": affected}
 
 
-def _revised_lines(key_path: Path, review: Review) -> Iterator[dict[str, Any]]:
-    """Every item of the file, with fields that this package does not know kept as they are."""
+def _revised_lines(items: Sequence[Item], lines: Lines, review: Review) -> Iterator[dict[str, Any]]:
+    """Every item's line, with fields that this package does not know kept as they are."""
     by_item: dict[str, list[Judgement]] = {}
     for judgement in review.check:
         by_item.setdefault(judgement.item_id, []).append(judgement)
-    lines = read_jsonl(key_path, dict[str, msgspec.Raw])
-    for item, (_, fields) in zip(read_items(key_path), lines, strict=True):
+    for item, fields in zip(items, lines, strict=True):
         judgements = by_item.get(item.item_id, [])
         if all(one.accepted == one.in_key for one in judgements):
             yield fields
@@ -54,20 +54,30 @@ def _revised_lines(key_path: Path, review: Review) -> Iterator[dict[str, Any]]:
 
 
 def write_adjudicated(study: Study, review: Review, target: Path) -> None:
-    """Write the new key with the study's runs, the review's record and the items as they were."""
-    key_path = study.files[0]
+    """Write the new key with the study's runs, every review's record and the items as they were."""
+    key_path, items = study.files[0], study.whole.items
+    if unzipped(key_path).suffix == ".jsonl" and not study.loaded_with.get("columns"):
+        lines = [fields for _, fields in read_jsonl(key_path, dict[str, msgspec.Raw])]
+    else:
+        lines = msgspec.to_builtins(items)
     with atomic_path(target) as folder:
-        write_jsonl(folder / "items.jsonl", _revised_lines(key_path, review))
-        originals = (fields for _, fields in read_jsonl(key_path, dict[str, msgspec.Raw]))
-        write_jsonl(folder / REVIEW_FOLDER / ORIGINAL_ITEMS, originals)
-        write_review(folder / REVIEW_FOLDER, review)
+        write_jsonl(folder / "items.jsonl", _revised_lines(items, lines, review))
+        records, before = folder / REVIEW_FOLDER, ORIGINAL_ITEMS
+        if (key_path.parent / REVIEW_FOLDER / ORIGINAL_ITEMS).is_file():  # adjudicated before
+            shutil.copytree(key_path.parent / REVIEW_FOLDER, records)
+            number = len(earlier_records(records)) + 1
+            (records / RECORD_FILE).rename(records / f"review-{number}.json")
+            before = f"items-after-review-{number}.jsonl"
+        write_jsonl(records / before, lines)
+        write_review(records, review)
 
         (folder / "runs").mkdir()
-        for run in study.runs.values():
-            if run.path:
-                shutil.copyfile(run.path, folder / "runs" / run.path.name)
+        for path in (run.path for run in study.runs.values() if run.path):
+            (shutil.copytree if path.is_dir() else shutil.copyfile)(
+                path, folder / "runs" / path.name
+            )
         # The facts and their credit travel with the items.
-        for path in listed_files(study.path):
+        for path in listed_files(study.path) if study.path else ():
             if path.is_file() and path != key_path:
                 shutil.copyfile(path, folder / path.name)
         _describe(folder / FILE_NAME, key_path.parent / FILE_NAME, len(review.item_ids))

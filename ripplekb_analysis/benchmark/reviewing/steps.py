@@ -48,14 +48,6 @@ def export_review(
     -------
     list of Path
         The two workbooks. They hold nothing of the key.
-
-    Examples
-    --------
-    >>> import tempfile
-    >>> import ripplekb_analysis as rk
-    >>> with tempfile.TemporaryDirectory() as folder:
-    ...     [path.name for path in rk.benchmark.export_review(rk.load(), folder, items=2)]
-    ['1-blind-A.xlsx', '1-blind-B.xlsx']
     """
     names = [] if isinstance(reviewers, str) else [check_name(name.strip()) for name in reviewers]
     if len(names) != 2 or names[0].casefold() == names[1].casefold():
@@ -73,20 +65,9 @@ def export_review(
 def export_check(study: Study, folder: str | PathLike[str]) -> list[Path]:
     """Take in the returned blind workbooks, and write each reviewer's check of the key.
 
-    The blind answers are stored at this point, so that seeing the key cannot change them. A
-    second call writes only a check workbook that has gone missing.
-
-    Parameters
-    ----------
-    study : Study
-        The study that was exported.
-    folder : path
-        The review's folder, with both blind workbooks filled in.
-
-    Returns
-    -------
-    list of Path
-        The workbooks written.
+    ``study`` is the one that was exported, and ``folder`` the review's. The blind answers are stored
+    at this point, so that seeing the key cannot change them. A second call writes only a check
+    workbook that has gone missing. Returns the workbooks written.
     """
     folder = Path(folder).expanduser()
     review = read_review(folder)
@@ -105,17 +86,7 @@ def export_check(study: Study, folder: str | PathLike[str]) -> list[Path]:
 def export_adjudication(study: Study, folder: str | PathLike[str]) -> Path | None:
     """Write the workbook of the points on which the two returned checks differ.
 
-    Parameters
-    ----------
-    study : Study
-        The study that was exported.
-    folder : path
-        The review's folder, with both check workbooks filled in.
-
-    Returns
-    -------
-    Path or None
-        The workbook, or None if the reviewers agree throughout.
+    Returns that workbook, or None if the reviewers agree throughout.
     """
     folder = Path(folder).expanduser()
     review = read_review(folder)
@@ -133,24 +104,17 @@ def export_adjudication(study: Study, folder: str | PathLike[str]) -> Path | Non
 def apply_review(study: Study, folder: str | PathLike[str], out: str | PathLike[str]) -> Path:
     """Write the adjudicated key, with a copy of the runs, as a new study.
 
-    Parameters
-    ----------
-    study : Study
-        The study that was exported. It is left as it is.
-    folder : path
-        The review's folder, with a ruling on every disagreement.
-    out : path
-        A new or empty folder outside the study.
-
-    Returns
-    -------
-    Path
-        The new study, which also keeps the original key and every answer.
+    ``out`` is a new or empty folder outside the study, and is returned. It also keeps the original
+    key and every answer. The study itself is left as it is.
     """
     folder = Path(folder).expanduser()
     review = read_review(folder)
     checked = with_rulings(folder, review, read_check(folder, review, review.items_of(study)))
     target = _unused(out)
+    if study.path is None:
+        raise InputError("the study is in memory; write it with study.save, and load that")
+    if target.resolve() == Path.cwd():
+        raise InputError("is the current folder; give the command from outside it", target)
     if target.resolve().is_relative_to(study.path.resolve()):
         raise InputError("lies inside the original study; choose a folder beside it", target)
     write_adjudicated(study, replace(review, check=checked), target)

@@ -145,3 +145,27 @@ def test_the_revised_key_is_exactly_the_accepted_units(data):
     assert set(revised.affected_ids()) == {"a", *accepted}
     rejected = {(one.depends_on, one.unit_id) for one in judgements[4:] if not one.answers[0]}
     assert set(revised.edges or ()) <= set(item.edges) - rejected
+
+
+def test_a_second_review_keeps_the_first_and_the_original_key(adjudicated, tmp_path):
+    """The second review takes C from item NA, and leaves the other two alone."""
+    folder, before = tmp_path / "again", adjudicated.path / "review"
+    rk.benchmark.export_review(adjudicated, folder, partitions="development")
+    made_up.fill_stage(folder, "1-blind", made_up.BLIND)
+    rk.benchmark.export_check(adjudicated, folder)
+    answers = made_up.KEY | made_up.EDGES | {("NA", "C"): "no"}
+    made_up.fill_stage(folder, "2-check", dict.fromkeys("AB", answers))
+    twice = rk.load(rk.benchmark.apply_review(adjudicated, folder, tmp_path / "twice"))
+
+    after = twice.path / "review"
+    for old, new in [
+        (before / "review.json", "review-1.json"),
+        (before / "original-items.jsonl", "original-items.jsonl"),
+        (adjudicated.files[0], "items-after-review-1.jsonl"),
+    ]:
+        assert old.read_bytes() == (after / new).read_bytes()
+    changes = rk.benchmark.key_changes(twice)[["item_id", "added", "removed"]]
+    assert changes.to_numpy().tolist() == [["007", "", "C"], ["1e5", "E", ""], ["NA", "", "C"]]
+    first = rk.benchmark.review_agreement(twice, after / "review-1.json")
+    assert first.equals(rk.benchmark.review_agreement(adjudicated))
+    assert set(rk.benchmark.review_judgements(twice)["item_id"]) == {"NA"}

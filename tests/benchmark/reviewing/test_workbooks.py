@@ -196,3 +196,23 @@ def test_a_record_in_format_1_stays_readable(study, tmp_path):
     (tmp_path / "review.json").write_text('{"format_version": 2}')
     with pytest.raises(rk.InputError, match="upgrade"):
         benchmark.review_judgements(study, tmp_path)
+
+
+def test_the_two_blind_workbooks_differ_only_in_the_reviewer(study, tmp_path):
+    paths = benchmark.export_review(study, tmp_path / "review", reviewers=["A", "Zoë & co"])
+    first, second = map(openpyxl.load_workbook, paths)
+    assert list(first["Units"].values) == list(second["Units"].values)
+    assert [book["About"]["E2"].value for book in (first, second)] == ["A", "Zoë & co"]
+    assert first["About"]["A1"].font.b and second["About"]["A1"].font.b
+
+
+@pytest.mark.parametrize("failing", ["zipfile.ZipFile.write", "zipfile.ZipFile.writestr"])
+def test_a_failed_write_is_a_clean_error_and_can_be_repeated(study, tmp_path, monkeypatch, failing):
+    def full(*arguments, **options):
+        raise OSError(28, "No space left on device")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(failing, full)
+        with pytest.raises(rk.InputError, match=r"1-blind-A\.xlsx: cannot be written.*No space"):
+            benchmark.export_review(study, tmp_path / "review")
+    assert len(benchmark.export_review(study, tmp_path / "review")) == 2
