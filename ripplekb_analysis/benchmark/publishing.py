@@ -1,5 +1,6 @@
 """Putting a run into its study, without losing what stood there or passing for it."""
 
+import json
 import logging
 import shutil
 from collections.abc import Mapping, Sequence
@@ -14,7 +15,8 @@ from filelock import FileLock
 from msgspec.structs import replace
 
 from ..errors import InputError
-from ..io import EXAMPLES, load, read_jsonl, write_run
+from ..io import EXAMPLES, load, write_run
+from ..io.lines import numbered_lines
 from ..io.runs import check_run_name
 from ..io.study_toml import FILE_NAME, read_study_toml
 from ..items import Answer
@@ -61,8 +63,8 @@ class SavedRun:
         info = read_study_toml(toml)[1].get(name) if toml.exists() else None
         self.details = info.details if info else {}
         self.lines: dict[tuple[str, int], dict[str, Any]] = {}
-        with suppress(InputError, KeyError, TypeError):
-            lines = (line for path in self.files for _, line in read_jsonl(path, dict))
+        with suppress(ValueError, KeyError, TypeError, RecursionError):
+            lines = (json.loads(text) for path in self.files for _, text in numbered_lines(path))
             self.lines = {(line["item_id"], line.get("repeat", 0)): line for line in lines}
 
     def require_absent(self) -> None:

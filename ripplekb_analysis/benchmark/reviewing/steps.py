@@ -65,9 +65,8 @@ def export_review(
 def export_check(study: Study, folder: str | PathLike[str]) -> list[Path]:
     """Take in the returned blind workbooks, and write each reviewer's check of the key.
 
-    ``study`` is the one that was exported, and ``folder`` the review's. The blind answers are stored
-    at this point, so that seeing the key cannot change them. A second call writes only a check
-    workbook that has gone missing. Returns the workbooks written.
+    The blind answers are stored at this point, so that seeing the key cannot change them. A
+    second call writes only a check workbook that has gone missing. Returns those written.
     """
     folder = Path(folder).expanduser()
     review = read_review(folder)
