@@ -3,3 +3,4 @@ from .planes import curves as curves
 from .planes import plane as plane
 from .rows import dots as dots
 from .rows import stacks as stacks
+from .titles import titled as titled

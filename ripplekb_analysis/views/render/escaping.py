@@ -11,6 +11,8 @@ _LATEX = {
     **{mark: "\\" + mark for mark in "&%$#_{}"},
     # After a line break, LaTeX would read these as its arguments.
     **{mark: "{" + mark + "}" for mark in "[]*"},
+    "-": "-{}",  # before another, with which it would make a dash
+    "\N{NO-BREAK SPACE}": "~",
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",
     "^": r"\textasciicircum{}",
@@ -54,19 +56,26 @@ def markdown(text: str) -> str:
     return html.escape(_MARKDOWN.sub(r"\\\g<0>", one_line(text)), quote=False)
 
 
-def latex(text: str) -> str:
-    """LaTeX that pdflatex sets as this text, with code points for what its fonts lack."""
+def code_point(character: str) -> str:
+    """What stands in for a character that no font at hand can set."""
+    return f"[U+{ord(character):04X}]"
+
+
+def latex_printable(text: str) -> str:
+    """The text that pdflatex will show, with code points for what its fonts lack."""
     composed = unicodedata.normalize("NFC", one_line(text))
-    return re.sub("-(?=-)|[^ -~]|[^\\w -]|_", _latex_character, composed)
+    return re.sub("[^ -~]", lambda c: c[0] if _in_latex(c[0]) else code_point(c[0]), composed)
 
 
-def _latex_character(match: re.Match[str]) -> str:
-    character = match[0]
-    if character == "-":
-        return "-{}"
+def latex(text: str) -> str:
+    """LaTeX that pdflatex sets as this text."""
+    special = "-(?=-)|[^A-Za-z0-9 -]"
+    return re.sub(special, lambda match: _in_latex(match[0]), latex_printable(text))
+
+
+def _in_latex(character: str) -> str:
     if character in _LATEX or character.isascii():
         return _LATEX.get(character, character)
-    parts = unicodedata.normalize("NFD", character)
-    if parts[0].isascii() and parts[1:] in _ACCENTS:
-        return f"\\{_ACCENTS[parts[1:]]}{{{parts[0]}}}"
-    return f"{{[}}U+{ord(character):04X}{{]}}"
+    letter, *marks = unicodedata.normalize("NFD", character)
+    accent = _ACCENTS.get("".join(marks))
+    return f"\\{accent}{{{letter}}}" if accent and letter.isascii() else ""

@@ -2,15 +2,17 @@
 
 import html
 import textwrap
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
+from ...errors import unknown_name
 from . import escaping
+from .latex import Row, Tabular
 
-Row = Sequence[str] | str
-LATEX_ROWS_PER_PAGE = 40
+_PINNED = "position:sticky;left:0"
+_BACKGROUND = "var(--rk-table-background,var(--jp-layout-color0,Canvas))"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -31,17 +33,6 @@ class Table:
         Sentences to set under the table.
     text_columns : int or sequence of int
         How many leading columns are aligned left, or their positions. The rest hold numbers.
-
-    Examples
-    --------
-    >>> import pandas as pd
-    >>> data = pd.DataFrame({"system": ["a|b"], "recall": [0.5]})
-    >>> print(Table("Scores", data, ["System", "Recall"], [["a|b", "0.50"]]).to_markdown())
-    **Scores**
-    <BLANKLINE>
-    | System | Recall |
-    | :-- | --: |
-    | a\\|b | 0.50 |
     """
 
     title: str
@@ -50,6 +41,35 @@ class Table:
     rows: Sequence[Row]
     notes: Sequence[str] = ()
     text_columns: int | Sequence[int] = 1
+
+    def select(self, columns: Sequence[str] | Mapping[str, str]) -> "Table":
+        """These columns, after the first. A mapping also gives each a new header.
+
+        A column is named by its header or by a start that only it has, such as ``recall``.
+        """
+        columns = [columns] if isinstance(columns, str) else columns
+        kept = {0: self.header[0]}
+        for name in columns:
+            found = [at for at, header in enumerate(self.header) if header == name] or [
+                at
+                for at, header in enumerate(self.header)
+                if header.casefold().startswith(str(name).casefold())
+            ]
+            if len(found) != 1:
+                raise unknown_name("column", name, self.header)
+            kept[found[0]] = columns[name] if isinstance(columns, Mapping) else self.header[found[0]]
+        rows = [row if isinstance(row, str) else [row[at] for at in kept] for row in self.rows]
+        is_text = self._aligned(True, False)
+        left = [place for place, at in enumerate(kept) if is_text[at]]
+        return replace(self, header=[*kept.values()], rows=rows, text_columns=left)
+
+    def head(self, n: int = 40) -> "Table":
+        """The first ``n`` rows and a line that counts the rest. The data stays whole."""
+        places = [at for at, row in enumerate(self.rows) if not isinstance(row, str)]
+        if (rest := len(places) - n) <= 0:
+            return self
+        more = f"… and {rest:,} more row{'s' * (rest > 1)}, in the CSV"
+        return replace(self, rows=[*self.rows[: places[n - 1] + 1 if n else 0], more])
 
     def to_csv(self) -> str:
         """The data, with raw names and unrounded numbers."""
@@ -90,69 +110,78 @@ class Table:
             *map(escaping.markdown, self.notes),
         )
 
-    def to_latex(self) -> str:
-        """A float that needs only booktabs. A long table continues on further pages."""
-        header, *rows = self._escaped(escaping.latex)
-        title, notes = escaping.latex(self.title), " ".join(map(escaping.latex, self.notes))
-        width = sum(_widths(self.rows))
-        size = "small" if width < 65 else "footnotesize" if width < 85 else "scriptsize"
-        pages = []
-        for start in range(0, len(rows) or 1, LATEX_ROWS_PER_PAGE):
-            lines = [
-                r"\begin{table}[htbp]",
-                rf"\centering\{size}\setlength{{\tabcolsep}}{{4pt}}",
-                rf"\addtocounter{{table}}{{-1}}\caption{{{title} (continued)}}"
-                if start
-                else rf"\caption{{{title}}}",
-                # The box centres a table that is wider than the text.
-                rf"\makebox[\linewidth]{{\begin{{tabular}}{{{''.join(self._aligned('l', 'r'))}}}",
-                r"\toprule",
-                " & ".join(map(_stacked, header)) + r" \\",
-            ]
-            for position, row in enumerate(rows[start : start + LATEX_ROWS_PER_PAGE]):
-                if isinstance(row, str) or not position:
-                    lines.append(r"\midrule")
-                lines.append(
-                    rf"\multicolumn{{{len(header)}}}{{l}}{{\emph{{{row}}}}} \\"
-                    if isinstance(row, str)
-                    # The braces keep booktabs from reading "(" as a rule's trim.
-                    else ("{}" if row[0].startswith("(") else "") + " & ".join(row) + r" \\"
-                )
-            lines += [r"\bottomrule", r"\end{tabular}}"]
-            if notes and start + LATEX_ROWS_PER_PAGE >= len(rows):
-                lines.append(rf"\par\smallskip\parbox{{\linewidth}}{{\footnotesize {notes}}}")
-            pages.append("\n".join([*lines, r"\end{table}", ""]))
-        return "\\clearpage\n".join(pages)
+    def to_latex(
+        self,
+        caption: str | None = None,
+        label: str | None = None,
+        columns: Sequence[str] | Mapping[str, str] | None = None,
+        float: bool = True,
+        width: int | None = None,
+    ) -> str:
+        """An 8 pt table that needs only booktabs, and fits a 219 pt column or a 455 pt page.
 
-    def to_html(self) -> str:
-        """An HTML fragment in which MathJax typesets nothing."""
+        Parameters
+        ----------
+        caption : str, optional
+            Plain text; by default the title.
+        label : str, optional
+            The key for ``\\ref``.
+        columns : list or mapping, optional
+            As for ``select``.
+        float : bool
+            False gives the bare tabular, without caption or notes.
+        width : int, optional
+            The points to fit, in another layout.
+        """
+        table = self if columns is None else self.select(columns)
+        tabular = Tabular(table.header, table.rows, table._aligned(True, False), width)
+        return tabular.floats(caption or self.title, label, self.notes) if float else tabular.bare()
+
+    def to_html(self, title: bool = True, notes: Sequence[str] | None = None) -> str:
+        """A fragment that scrolls sideways under its first column. ``notes`` replaces its own."""
         header, *rows = self._escaped(html.escape)
-        styles = self._aligned("text-align:left", "text-align:right;white-space:nowrap")
+        styles = self._aligned(
+            "text-align:left;overflow-wrap:anywhere", "text-align:right;white-space:nowrap"
+        )
+        styles[0] += f";{_PINNED};background:{_BACKGROUND}"
+
+        def pinned(tag: str, text: str) -> str:
+            style = f"{_PINNED};display:inline-block;max-width:85vw"
+            return f'<{tag} style="{style}">{text}</{tag}>'
 
         def line(row: Row) -> str:
             if isinstance(row, str):
                 return (
                     f'<tr class="group"><th colspan="{len(header)}" scope="colgroup" '
-                    f'style="text-align:left"><em>{row}</em></th></tr>'
+                    f'style="text-align:left">{pinned("em", row)}</th></tr>'
                 )
             cells = zip(styles, row, strict=True)
             return "<tr>" + "".join(f'<td style="{s}">{cell}</td>' for s, cell in cells) + "</tr>"
 
-        heads = zip(self._aligned("left", "right"), header, strict=True)
-        return "\n".join(
-            [
-                '<div class="ripplekb-table tex2jax_ignore mathjax_ignore">',
-                '<table><caption style="caption-side:top;text-align:left">'
-                f"<strong>{html.escape(self.title)}</strong></caption>",
-                "<thead><tr>",
-                *(f'<th scope="col" style="text-align:{side}">{cell}</th>' for side, cell in heads),
-                "</tr></thead><tbody>",
-                *map(line, rows),
-                "</tbody></table>",
-                f'<p class="notes"><small>{html.escape(" ".join(self.notes))}</small></p>',
-                "</div>\n",
-            ]
-        )
+        # Text wraps on a narrow screen, but never to a few letters a line.
+        least = [min(width, 16) for width in _widths([self.header, *self.rows])]
+        heads = [
+            f'<th scope="col" style="{style};white-space:normal;min-width:{width * text}ch">'
+            f"{cell}</th>"
+            for style, width, text, cell in zip(
+                styles, least, self._aligned(1, 0), header, strict=True
+            )
+        ]
+        name = html.escape(self.title)
+        caption = f'<caption style="caption-side:top;text-align:left">{pinned("strong", name)}'
+        said = html.escape(" ".join(self.notes if notes is None else notes))
+        parts = [
+            '<div class="ripplekb-table tex2jax_ignore mathjax_ignore">',
+            '<div class="scroll" style="overflow-x:auto" tabindex="0">',
+            f'<table aria-label="{name}" style="table-layout:auto;margin:0">',
+            f"{caption}</caption>" * title,
+            f"<thead><tr>{''.join(heads)}</tr></thead><tbody>",
+            *map(line, rows),
+            "</tbody></table></div>",
+            said and f'<p class="notes"><small>{said}</small></p>',
+            "</div>\n",
+        ]
+        return "\n".join(filter(None, parts))
 
     __repr__ = to_text
     _repr_html_ = to_html
@@ -179,11 +208,3 @@ def _widths(rows: Sequence[Row]) -> list[int]:
 
 def _paragraphs(*parts: str) -> str:
     return "\n\n".join(part.rstrip("\n") for part in parts if part) + "\n"
-
-
-def _stacked(heading: str) -> str:
-    """A long LaTeX column heading on several lines, so that it does not widen the table."""
-    if len(heading) <= 14 or "{" in heading or " " not in heading:
-        return heading
-    lines = textwrap.wrap(heading, 14, break_long_words=False, break_on_hyphens=False)
-    return r"\shortstack[r]{" + r"\\".join(lines) + "}"
