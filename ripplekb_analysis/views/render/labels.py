@@ -1,23 +1,21 @@
-"""Direct labels that keep clear of each other."""
+"""Labels beside points, which keep clear of each other at whatever size the axes are drawn."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.font_manager import FontProperties
-from matplotlib.textpath import text_to_path
-from numpy.typing import ArrayLike
+from matplotlib.collections import LineCollection
 
-from .canvas import darker, size_in_points
+from . import lettering
+from .sheet import LEADING, Sheet, ink, mixed
 
-SIZE = 8.5
-LINE = 11.0
-# Where a label's near edge may sit, in points from its marker: close by first.
-_ANGLES = np.radians(np.arange(15, 360, 15))
-_OFFSETS = np.concatenate(
-    [r * np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]) for r in range(10, 260, 8)]
-)
+# Where a label's near edge may sit, in points from its marker.
+_ANGLES = np.radians(np.arange(10, 360, 20))
+_RADII = (6, 10, 15, 21, 28, 36, 45, 55, 66, 78, 92, 108, 126, 150, 180)
+_OFFSETS = np.concatenate([r * np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]) for r in _RADII])
+_DISTANCES = np.hypot(*_OFFSETS.T)
+_ALONG = np.linspace(0.1, 0.95, 12)[:, None, None]
 
 
 class Label(NamedTuple):
@@ -29,127 +27,87 @@ class Label(NamedTuple):
     colour: str
 
 
-class Curve(NamedTuple):
-    """Text for a line through points in data coordinates, from left to right."""
-
-    text: str
-    x: np.ndarray
-    y: np.ndarray
-    colour: str
-
-    def at(self, x: float) -> Label:
-        """The label for one point of the line."""
-        return Label(self.text, x, float(np.interp(x, self.x, self.y)), self.colour)
-
-
-def label_curves(ax: Axes, curves: Sequence[Curve]) -> None:
-    """Label lines at their ends or, if most of them end together, where each stands clearest."""
-    if not curves:
-        return
-    xs = np.linspace(min(c.x[0] for c in curves), max(c.x[-1] for c in curves), 80)
-    ys = np.array([np.interp(xs, curve.x, curve.y) for curve in curves])
-    spread = np.subtract(*np.percentile(ys, [75, 25], axis=0))
-    if spread[-1] >= spread.max() / 3:
-        _label_ends(ax, [curve.at(curve.x[-1]) for curve in curves])
-        return
-    labels = []
-    for place, curve in enumerate(curves):
-        clearance = np.abs(np.delete(ys, place, axis=0) - ys[place]).min(axis=0)
-        labels.append(curve.at(np.clip(xs[4 + clearance[4:-4].argmax()], *curve.x[[0, -1]])))
-    points = np.stack([np.broadcast_to(xs, ys.shape), ys], axis=-1)
-    label_points(ax, labels, np.stack([points[:, :-1], points[:, 1:]], axis=2), leaders=True)
-
-
-def _label_ends(ax: Axes, labels: Sequence[Label]) -> None:
-    """Label the ends of lines in the right margin, moving them apart as little as possible."""
-    width, height = size_in_points(ax)
-    labels = sorted(labels, key=lambda label: label.y)
-    points = _in_points(ax, [(label.x, label.y) for label in labels])
-    steps = LINE * np.arange(len(labels))
-    # Without the steps, labels need only be in order: the mean of pushing up and pushing down.
-    wanted = points[:, 1] - steps
-    level = (np.maximum.accumulate(wanted) + np.minimum.accumulate(wanted[::-1])[::-1]) / 2
-    level = np.clip(level, 0, max(0, height - LINE * (len(labels) - 1)))
-    for label, (x, y), target in zip(labels, points, level + steps, strict=True):
-        _annotate(ax, label, (width + 16 - x, target - y), leader=True)
-
-
-def label_points(
-    ax: Axes, labels: Sequence[Label], lines: np.ndarray, leaders: bool = False
-) -> None:
-    """Label markers inside the axes, each at the nearest free place.
+class PointLabels(LineCollection):
+    """The leader lines, which move their labels to the nearest free places as they are drawn.
 
     ``lines`` holds the ends (line, end, x or y) of straight lines to stay off if possible.
     """
-    width, height = size_in_points(ax)
-    points = _in_points(ax, [(label.x, label.y) for label in labels])
-    ends = _in_points(ax, lines).reshape(-1, 2, 2)
-    inked = _inked(ends, width, height)
-    taken = np.hstack([points - 4, points + 4])
-    font = FontProperties(size=SIZE)
-    for label, point in zip(labels, points, strict=True):
-        length = text_to_path.get_text_width_height_descent(label.text, font, False)[0] * 1.06 + 2
-        x, y = (point + _OFFSETS).T
-        left = np.where(_OFFSETS[:, 0] < 0, x - length, x)
-        boxes = np.column_stack([left, y - LINE / 2, left + length, y + LINE / 2])
-        outside = (boxes[:, :2] < 2).any(axis=1) | (boxes[:, 3] > height)
-        distance = np.hypot(*_OFFSETS.T)
-        cost = distance + 0.5 * np.maximum(0, boxes[:, 2] - width) + 1e4 * outside
-        cost += 1e5 * _overlaps(boxes, taken) + 4 * _ink_under(boxes, inked)
-        cost += 40 * _passes(points - point)
-        best = int(cost.argmin())
-        taken = np.vstack([taken, boxes[best]])
-        _annotate(ax, label, tuple(_OFFSETS[best]), leader=leaders or distance[best] > 12)
+
+    def __init__(self, sheet: Sheet, labels: Sequence[Label], lines: np.ndarray) -> None:
+        super().__init__([], color=ink(0.5), lw=0.4, zorder=1, transform=sheet.ax.transAxes)
+        self.set_in_layout(False)
+        self._size, self._placed_in = sheet.size, np.zeros(1)
+        self._points = np.array([(label.x, label.y) for label in labels], float).reshape(-1, 2)
+        self._inked = (lines[:, 0] + _ALONG * (lines[:, 1] - lines[:, 0])).reshape(-1, 2)
+        self._widths = [lettering.width(label.text, sheet.size) + 3 for label in labels]
+        self._texts = [
+            sheet.ax.annotate(
+                label.text,
+                (label.x, label.y),
+                xytext=(6, 0),
+                textcoords="offset points",
+                va="center",
+                fontsize=sheet.size,
+                color=mixed(label.colour, ink(), 0.8),
+                gid="direct-label",
+                in_layout=False,
+            )
+            for label in labels
+        ]
+        sheet.ax.add_collection(self, autolim=False)
+
+    def draw(self, renderer: Any) -> None:
+        """Place the labels, unless the points stand where they did the last time."""
+        ax = cast(Axes, self.axes)
+        size = ax.bbox.size * 72 / ax.figure.dpi
+        points, inked = (ax.transLimits.transform(xy) * size for xy in (self._points, self._inked))
+        if not np.array_equal(points.round(), self._placed_in):
+            self._placed_in = points.round()
+            self._place(points, inked, size)
+        super().draw(renderer)
+
+    def _place(self, points: np.ndarray, inked: np.ndarray, size: np.ndarray) -> None:
+        offsets = self._offsets(points, inked, size)
+        for text, offset in zip(self._texts, offsets, strict=True):
+            side = np.sign(offset[0])
+            text.set(position=(offset[0] + side, offset[1]), ha="right" if side < 0 else "left")
+        leaders = np.stack([points, points + offsets], axis=1) / size
+        self.set_segments([*leaders[np.hypot(*offsets.T) > 8]])
+
+    def _offsets(self, points: np.ndarray, inked: np.ndarray, size: np.ndarray) -> np.ndarray:
+        """Each label takes its cheapest place in turn, and then may move once all are placed."""
+        half = LEADING * self._size / 2
+        boxes = np.hstack([points, points])
+        leaders = np.repeat(points[:, None], len(_ALONG), axis=1)
+        markers = np.hstack([points - 3, points + 3])
+        chosen = np.zeros(len(points), int)
+        for at in [*np.argsort(points[:, 1], kind="stable")] * 2:
+            others = np.arange(len(points)) != at
+            x, y = (points[at] + _OFFSETS).T
+            left = np.where(_OFFSETS[:, 0] < 0, x - self._widths[at], x)
+            box = np.column_stack([left, y - half, left + self._widths[at], y + half])
+            leader = (points[at] + _ALONG * _OFFSETS).swapaxes(0, 1)
+            # A label close to another point could be read as that point's.
+            nearest = np.hypot(x - points[:, :1], y - points[:, 1:]).min(axis=0)
+            cost = (
+                _DISTANCES
+                + 1e5 * _overlaps(box, np.vstack([boxes[others], markers]))
+                + 1e3 * (np.maximum(-box[:, :2] + 1, 0) + np.maximum(box[:, 2:] - size, 0)).sum(1)
+                + 8 * _overlaps(box, _as_boxes(inked))
+                + 60 * _overlaps(box, _as_boxes(leaders[others]))
+                + 60 * _overlaps(_as_boxes(leader), boxes[others]).reshape(len(box), -1).sum(1)
+                + 30 * ((_DISTANCES < 8) & (nearest < _DISTANCES - 0.01))
+            )
+            chosen[at] = best = cost.argmin()
+            boxes[at], leaders[at] = box[best], leader[best]
+        return _OFFSETS[chosen]
 
 
-def _in_points(ax: Axes, pairs: ArrayLike) -> np.ndarray:
-    data = np.array(pairs, float).reshape(-1, 2)
-    return (ax.transScale + ax.transLimits).transform(data) * size_in_points(ax)
-
-
-def _inked(ends: np.ndarray, width: float, height: float) -> np.ndarray:
-    """A summed-area table of the square points that the lines pass through."""
-    along = np.linspace(0, 1, int(np.abs(np.diff(ends, axis=1)).max(initial=0)) + 2)[:, None, None]
-    x, y = (ends[:, 0] + along * (ends[:, 1] - ends[:, 0])).reshape(-1, 2).T
-    grid = np.zeros((int(width) + 2, int(height) + 2))
-    grid[x.clip(0, width).astype(int) + 1, y.clip(0, height).astype(int) + 1] = 1
-    return grid.cumsum(axis=0).cumsum(axis=1)
-
-
-def _ink_under(boxes: np.ndarray, inked: np.ndarray) -> np.ndarray:
-    left, bottom, right, top = boxes.clip(0, np.tile(inked.shape, 2) - 1).astype(int).T
-    return inked[right, top] - inked[left, top] - inked[right, bottom] + inked[left, bottom]
-
-
-def _passes(markers: np.ndarray) -> np.ndarray:
-    """Whether each offset's leader runs over one of these markers, given from its start."""
-    along = _OFFSETS @ markers.T / (_OFFSETS**2).sum(axis=1, keepdims=True)
-    aside = np.linalg.norm(markers - along[..., None] * _OFFSETS[:, None], axis=2)
-    return ((along > 0) & (along < 1) & (aside < 4)).any(axis=1)
+def _as_boxes(points: np.ndarray) -> np.ndarray:
+    return np.tile(points.reshape(-1, 2), 2)
 
 
 def _overlaps(boxes: np.ndarray, others: np.ndarray) -> np.ndarray:
-    """How many of the other boxes each box touches."""
-    a, b = boxes[:, None], others[None]
-    return ((a[..., :2] < b[..., 2:]) & (b[..., :2] < a[..., 2:])).all(axis=2).sum(axis=1)
-
-
-def _annotate(ax: Axes, label: Label, offset: tuple[float, float], leader: bool) -> None:
-    on_left = offset[0] < 0
-    line = {"arrowstyle": "-", "color": label.colour, "linewidth": 0.6, "shrinkA": 1, "shrinkB": 0}
-    ax.annotate(
-        label.text,
-        (label.x, label.y),
-        xytext=offset,
-        textcoords="offset points",
-        ha="right" if on_left else "left",
-        va="center",
-        fontsize=SIZE,
-        color=darker(label.colour, 0.8),
-        parse_math=False,
-        annotation_clip=False,
-        gid="direct-label",
-        bbox={"facecolor": "white", "alpha": 0.75, "linewidth": 0, "pad": 0.5},
-        # No patch to stop at: clipping the leader against the text is slow.
-        arrowprops={**line, "relpos": (on_left, 0.5), "patchA": None} if leader else None,
-    )
+    """How many of the other boxes each box touches. A box is left, bottom, right and top."""
+    a, b = boxes.T[..., None], others.T
+    return ((a[0] < b[2]) & (b[0] < a[2]) & (a[1] < b[3]) & (b[1] < a[3])).sum(axis=1)

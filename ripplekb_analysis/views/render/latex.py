@@ -122,7 +122,9 @@ class Tabular:
                 lines.append(r"\midrule")
             if isinstance(row, str):
                 heading = _cell(row, _span([*panel.values()]), True, "t", slack=1.06)
-                lines.append(rf"\multicolumn{{{len(panel)}}}{{@{{}}l@{{}}}}{{\itshape {heading}}} \\")
+                lines.append(
+                    rf"\multicolumn{{{len(panel)}}}{{@{{}}l@{{}}}}{{\itshape {heading}}} \\"
+                )
             else:
                 lines.append(line(row, "t"))
         return "\n".join([*lines, r"\bottomrule", r"\end{tabular}"])

@@ -1,22 +1,41 @@
-"""A figure as the PNG that notebooks, the report and the explorer show."""
+"""A figure as the files that notebooks, the report and the explorer show and save."""
 
 from base64 import b64encode
 from io import BytesIO
 from typing import TYPE_CHECKING, NamedTuple
 
+from .titles import caption_of
+
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_DOTS_PER_INCH = 150
-_CSS_PIXELS_PER_INCH = 96
+_DOTS_PER_INCH, _MOST_DOTS = 240, 4000
+_WIDEST_COLUMN = 3.6  # inches
 
 
 class Picture(NamedTuple):
-    """A PNG, the width in CSS pixels at which to show it, and its title."""
+    """A PNG, its width in points, the caption's parts and, if asked for, a PDF."""
 
     png: bytes
-    width: int
+    points: float
     title: str
+    notes: tuple[str, ...]
+    pdf: bytes
+
+    @property
+    def wide(self) -> bool:
+        """Whether it takes both columns of a paper."""
+        return self.points > 72 * _WIDEST_COLUMN
+
+    @property
+    def width(self) -> int:
+        """The CSS pixels at which to show it, so that 7 pt type is as large as a page's own."""
+        return round(self.points * (1.7 if self.wide else 2))
+
+    @property
+    def min_width(self) -> int:
+        """The fewest CSS pixels at which it can be read."""
+        return round(self.points * 1.35)
 
     @property
     def base64(self) -> str:
@@ -24,14 +43,26 @@ class Picture(NamedTuple):
         return b64encode(self.png).decode()
 
 
-def take_picture(figure: "Figure") -> Picture:
+def take_picture(figure: "Figure", pdf: bool = False) -> Picture:
     """Draw a figure and release it from pyplot, so that it is not shown twice or kept."""
     from matplotlib import pyplot
 
     pyplot.close(figure)
-    png = BytesIO()
-    figure.savefig(png, format="png", dpi=_DOTS_PER_INCH)
-    titles = [axes.get_title(side) for axes in figure.axes for side in ("left", "center")]
-    title = figure.get_suptitle() or next(filter(None, titles), "Figure")
-    width = round(figure.get_figwidth() * _CSS_PIXELS_PER_INCH)
-    return Picture(png.getvalue(), width, " ".join(title.split()))
+    figure.set_dpi(min(_DOTS_PER_INCH, _MOST_DOTS / max(figure.get_size_inches())))
+    engine = figure.get_layout_engine()
+    image, document = BytesIO(), BytesIO()
+    settings = {"pdf.fonttype": 42, "savefig.bbox": None, "savefig.dpi": "figure"}
+    settings |= {"figure.autolayout": False, "figure.constrained_layout.use": False}
+    with pyplot.rc_context(settings):
+        # With an engine in place, each save would lay out and draw the figure once more.
+        if engine:
+            engine.execute(figure)
+        figure.set_layout_engine(None)
+        figure.savefig(image, format="png", pil_kwargs={"compress_level": 3})
+        if pdf:
+            figure.savefig(document, format="pdf", metadata={"CreationDate": None})
+    figure.set_layout_engine(engine)
+    captions = [caption for caption in map(caption_of, figure.axes) if caption.title]
+    title = figure.get_suptitle() or (captions[0].title if captions else "Figure")
+    notes = tuple(dict.fromkeys(note for caption in captions for note in caption.notes))
+    return Picture(image.getvalue(), 72 * figure.get_figwidth(), title, notes, document.getvalue())

@@ -8,17 +8,17 @@ import pandas as pd
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PolyCollection
-from matplotlib.lines import Line2D
 
 from ...study import Study
-from . import wording
-from .canvas import CHANCE_LINE, INK, MUTED, SCRIPTED, TEXT, canvas, caption, colours, scale
+from . import lettering, wording
 from .frames import group_columns, group_label, groups, records
-from .labels import LINE, Curve, Label, label_curves, label_points
+from .labels import Label, PointLabels
 from .roster import Roster
+from .sheet import DOTTED, MARKERS, PALETTE, Sheet, colours, ink, paper, with_origin
 from .wording import Record
 
 LIMITS = (-0.025, 1.025)
+_MOST_LABELS, _MOST_IN_A_COLUMN = 30, 12
 
 
 def _entries(
@@ -53,48 +53,50 @@ def curves(
     rings: Sequence[tuple[float, float]] = (),
     notes: Sequence[str] = (),
 ) -> Axes:
-    """One metric against the column ``x``: a line, a band and a label per system."""
+    """One metric against the column ``x``: a line and a band per system, named in the legend."""
     roster = Roster(frame, study)
     colour, metrics = colours(roster, study), list(frame["metric"].unique())
     entries = _entries(frame.sort_values(x, kind="stable"), roster, group_columns(frame, [x]))
-    height = max(3.6, (len(entries) + 2) * LINE / 72)
-    with canvas(ax, height, 1.6 * height) as ax:
-        labels, bands, fills = [], [], []
-        # Lines that end level are labelled in the order in which they ran.
-        entries.sort(key=lambda entry: sum(row["estimate"] for row in entry[2]))
-        for system, label, own in entries:
+    named, rest = entries[: len(PALETTE)], entries[len(PALETTE) :]
+    sheet = Sheet(ax)
+    key: dict[str, Artist] = {}
+    with sheet.axes(min(0.62 * sheet.width, 220)) as ax:
+        bands = []
+        for place, (system, label, own) in enumerate(named):
             at, value, low, high = _columns(own, x, "estimate", "conf_low", "conf_high")
-            scripted = system in roster.scripted
-            look: dict[str, Any] = {"ls": "--", "lw": 1, "zorder": 1.8} if scripted else {"lw": 1.6}
-            ax.plot(at, value, color=colour[system], marker="o", ms=2.5, **look)
+            look: dict[str, Any] = {"ls": "--", "lw": 0.8} if system in roster.scripted else {}
+            # A system that is drawn once for each group tells its lines apart by their markers.
+            once = sum(other == system for other, _, _ in named) == 1
+            marker = MARKERS[([*colour].index(system) if once else place) % len(MARKERS)]
+            look = {"lw": 1.1, "marker": marker, "ms": 3, "mew": 0, "zorder": 3 - place / 20} | look
+            (key[label],) = ax.plot(at, value, c=colour[system], markevery=len(at) // 9 + 1, **look)
             if len(own) == 1:
                 ax.vlines(at, low, high, colour[system])
             bands.append(np.column_stack([[*at, *at[::-1]], [*low, *high[::-1]]]))
-            fills.append(colour[system])
-            labels.append(Curve(label, at, value, colour[system]))
-        faint = float(np.clip(0.8 / max(len(bands), 1), 0.04, 0.18))
+        fills = [colour[system] for system, _, _ in named]
+        faint = float(np.clip(0.8 / max(len(bands), 1), 0.05, 0.18))
         ax.add_collection(PolyCollection(bands, facecolors=fills, alpha=faint, lw=0, zorder=1))
+        if rest:
+            lines = [_columns(own, x, "estimate").T for _, _, own in rest]
+            others = LineCollection(lines, color=ink(0.2), lw=0.4, zorder=0.9)
+            key[f"{len(rest):,} more, in the CSV"] = ax.add_collection(others)
         level = [] if chance is None else records(chance[chance["metric"].isin(metrics)])
         if level:
             at, value = _columns(sorted(level, key=lambda row: row[x]), x, "estimate")
-            ax.plot(at, value, color=INK, lw=1.3, ls=CHANCE_LINE["linestyle"], zorder=2.5)
-            labels.append(Curve("Chance", at, value, INK))
-        key: dict[str, Artist] = {}
+            (key["Chance"],) = ax.plot(at, value, color=ink(), lw=1, ls=DOTTED, zorder=3.5)
         if rings:
-            (key["The order of two systems changes"],) = ax.plot(
-                *zip(*rings, strict=True), "o", color=INK, mfc="none", ms=7, mew=0.9, zorder=4
+            (key["Order changes"],) = ax.plot(
+                *zip(*rings, strict=True), "o", color=ink(), mfc="none", ms=5, mew=0.6, zorder=4
             )
-        if roster.scripted:
-            key["Scripted control"] = Line2D([], [], color=SCRIPTED, ls="--", lw=1)
-        ax.set_xticks([*ticks], [*ticks.values()], **TEXT)
+        widest = max((lettering.width(text, sheet.size) + 3 for text in ticks.values()), default=1)
+        spaced = [*ticks][:: int(widest * (len(ticks) - 1) / (sheet.width - sheet.left)) + 1]
+        ax.set_xticks(spaced, [ticks[value] for value in spaced])
         first, last = min([*ticks, *frame[x]]), max([*ticks, *frame[x]])
         pad = 0.02 * (last - first) or 0.5
-        ax.set(xlim=(first - pad, last + pad), ylim=LIMITS)
-        ax.set_xlabel(x_label, **TEXT)
+        ax.set(xlim=(first - pad, last + pad), ylim=LIMITS, xlabel=x_label)
         names = (wording.metric_label(metric, wording.depth(frame)) for metric in metrics)
-        scale(ax.yaxis, metrics, wording.listed(names))
-        label_curves(ax, labels)
-        caption(ax, title, roster.notes(frame, notes), key)
+        sheet.scale(ax.yaxis, metrics, wording.listed(names))
+        sheet.finish(title, roster.notes(frame, notes), key)
     return ax
 
 
@@ -119,23 +121,32 @@ def plane(
             labels.append(Label(label, x, y, colour[system]))
             bars += [[(x0, y), (x1, y)], [(x, y0), (x, y1)]]
             scripted.append(system in roster.scripted)
-    growth = max(1, len(labels) / 16) ** 0.5
-    with canvas(ax, 4.0 * growth, 5.6 * growth) as ax:
+    n_named = len(labels) if len(labels) <= _MOST_LABELS else _MOST_LABELS // 2
+    labels, rest, bars = labels[:n_named], labels[n_named:], bars[: 2 * n_named]
+    sheet = Sheet(ax, wide=n_named > _MOST_IN_A_COLUMN)
+    short = lettering.fitted((one.text for one in labels), 70 + 0.2 * sheet.width, sheet.size)
+    labels = [label._replace(text=short[label.text]) for label in labels]
+    key: dict[str, Artist] = {}
+    with sheet.axes(min(0.85 * sheet.width, 200 + 5 * n_named)) as ax:
         inks = [label.colour for label in labels]
-        ax.add_collection(LineCollection(bars, colors=np.repeat(inks, 2), linewidth=1.2))
-        fills = ["white" if hollow else ink for hollow, ink in zip(scripted, inks, strict=True)]
+        ax.add_collection(LineCollection(bars, colors=np.repeat(inks, 2), linewidth=0.9))
+        fills = [paper() if hollow else one for hollow, one in zip(scripted, inks, strict=False)]
         xs, ys = [label.x for label in labels], [label.y for label in labels]
-        ax.scatter(xs, ys, 34, facecolors=fills, edgecolors=inks, zorder=3)
+        ax.scatter(xs, ys, 15, facecolors=fills, edgecolors=inks, linewidths=0.8, zorder=3)
+        if rest:
+            (key[f"{len(rest):,} more, in the CSV"],) = ax.plot(
+                *zip(*(one[1:3] for one in rest), strict=True), ".", c=ink(0.3), ms=3, zorder=1
+            )
         level = {} if chance is None else {r["metric"]: r["estimate"] for r in records(chance)}
         if {"recall", "complete"} <= level.keys():
-            labels.append(Label("Chance", level["recall"], level["complete"], MUTED))
-            ax.plot(level["recall"], level["complete"], "x", color=INK, ms=7, zorder=4)
+            labels.append(Label("Chance", level["recall"], level["complete"], ink()))
+            ax.plot(level["recall"], level["complete"], "x", color=ink(), ms=4.5, mew=0.9, zorder=4)
         lines = np.array(bars, float).reshape(-1, 2, 2)
         lines = lines[np.isfinite(lines).all(axis=(1, 2))]
-        lowest = min([*lines[:, 0, 0], *(label.x for label in labels), 0.9])
-        ax.set(xlim=(max(lowest - 0.1, 0) + LIMITS[0], LIMITS[1]), ylim=(-0.06, 1.06))
-        scale(ax.xaxis, ["recall"], wording.metric_label("recall", at))
-        scale(ax.yaxis, ["complete"], wording.metric_label("complete", at))
-        label_points(ax, labels, lines)
-        caption(ax, title, roster.notes(frame, notes))
+        lowest = min([*lines[:, 0, 0], *(label.x for label in (*labels, *rest)), 0.9])
+        ax.set(xlim=(max(lowest - 0.1, 0) + LIMITS[0], LIMITS[1]), ylim=(-0.07, 1.07))
+        for axis, metric in ((ax.xaxis, "recall"), (ax.yaxis, "complete")):
+            sheet.scale(axis, [metric], with_origin(wording.metric_label(metric, at), frame))
+        PointLabels(sheet, labels, lines)
+        sheet.finish(title, roster.notes(frame, notes), key)
     return ax

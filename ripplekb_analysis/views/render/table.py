@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 import pandas as pd
 
 from ...errors import unknown_name
+from ...io.csv_text import csv_text
 from . import escaping
 from .latex import Row, Tabular
 
@@ -57,7 +58,9 @@ class Table:
             ]
             if len(found) != 1:
                 raise unknown_name("column", name, self.header)
-            kept[found[0]] = columns[name] if isinstance(columns, Mapping) else self.header[found[0]]
+            kept[found[0]] = (
+                columns[name] if isinstance(columns, Mapping) else self.header[found[0]]
+            )
         rows = [row if isinstance(row, str) else [row[at] for at in kept] for row in self.rows]
         is_text = self._aligned(True, False)
         left = [place for place, at in enumerate(kept) if is_text[at]]
@@ -73,7 +76,7 @@ class Table:
 
     def to_csv(self) -> str:
         """The data, with raw names and unrounded numbers."""
-        return self.data.to_csv(index=False, lineterminator="\n")
+        return csv_text(self.data)
 
     def to_text(self) -> str:
         """Aligned columns for a terminal."""

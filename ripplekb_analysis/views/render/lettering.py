@@ -1,0 +1,131 @@
+"""Text in figures: finding fonts for it, measuring it, and fitting names into the room at hand."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import cache, lru_cache
+
+from matplotlib import font_manager, rcParams
+from matplotlib.font_manager import FontProperties, fontManager
+from matplotlib.text import Text
+from matplotlib.textpath import text_to_path
+
+from .escaping import code_point
+
+# A word with the separators after it, or a piece of a very long word.
+_PIECE = re.compile(r"[^\s/_:,-]{1,14}[\s/_:,-]*|[\s/_:,-]+")
+_MARKS = re.compile(r"( \(scripted\))?( †)?$")
+
+
+def set_literally(text: Text) -> None:
+    """Have a text drawn as written, and in whichever installed fonts have its characters."""
+    shown, families = _with_fonts(text.get_text(), _style_font())
+    text.set_parse_math(False)
+    text.set_text(shown)
+    if families:
+        text.set_fontfamily([*text.get_fontfamily(), *families])
+
+
+def width(text: str, size: float) -> float:
+    """The points that the longest line takes."""
+    font = _style_font()
+    return size * max(sum(_advance(one, font) for one in line) for line in text.split("\n"))
+
+
+def wrapped(text: str, room: float, size: float) -> str:
+    """The text on as many lines as it needs, with a bracket kept whole where it fits."""
+    lines = [""]
+    for part in re.split(r"(?<= )(?=\()", text):
+        for piece in [part] if width(part, size) <= room else _pieces(part, room, size):
+            if lines[-1] and width((lines[-1] + piece).rstrip(), size) > room:
+                lines.append("")
+            lines[-1] += piece
+    return "\n".join(line.rstrip() for line in lines)
+
+
+def fitted(names: Iterable[str], room: float, size: float, lines: int = 1) -> dict[str, str]:
+    """Each name within so many lines. One too long loses what it shares with the most others."""
+    pieces = {name: [*_pieces(_MARKS.sub("", name, 1), room / 2, size)] for name in names}
+    shared = Counter(piece.strip(" /_:,-") for own in pieces.values() for piece in {*own})
+    shown: dict[str, str] = {}
+    for name, own in pieces.items():
+        # Among equals, the middle goes before the ends.
+        order = sorted(
+            range(len(own)),
+            key=lambda at: (-shared[own[at].strip(" /_:,-")], abs(at - 0.6 * len(own))),
+        )
+        marks = name[len("".join(own)) :]
+        text = wrapped(name, room, size)
+        for dropped in range(1, len(own)):
+            if text.count("\n") < lines:
+                break
+            kept = "".join("…" if at in order[:dropped] else one for at, one in enumerate(own))
+            text = wrapped(re.sub("[ /_:,…-]*…", "…", kept) + marks, room, size)
+        shown[name] = text
+    uses, seen = Counter(shown.values()), Counter[str]()
+    for name, text in shown.items():
+        if uses[text] > 1:
+            seen[text] += 1
+            shown[name] = f"{text} #{seen[text]}"
+    return shown
+
+
+def _pieces(text: str, room: float, size: float) -> Iterator[str]:
+    for piece in _PIECE.findall(text):
+        yield from [piece] if width(piece.rstrip(), size) <= max(room, 8 * size) else piece
+
+
+def _style_font() -> str:
+    return _font_file(*rcParams["font.family"], tuple(rcParams["font.sans-serif"]))
+
+
+@cache
+def _font_file(*_settings: object) -> str:
+    return font_manager.findfont(FontProperties())
+
+
+@lru_cache(4096)
+def _advance(character: str, font: str) -> float:
+    """A character's width in ems, measured between two letters so that spaces count."""
+    shown, families = _with_fonts(character, font)
+    face = FontProperties(family=[*rcParams["font.family"], *families], size=100)
+    both, bare = (
+        text_to_path.get_text_width_height_descent(text, face, False)[0]
+        for text in (f"H{shown}H", "HH")
+    )
+    return (both - bare) / 100
+
+
+def _with_fonts(text: str, font: str) -> tuple[str, list[str]]:
+    """The text with code points for what no font has, and the other families that it needs."""
+    lacking = {one: _family_with(one) for one in text if not one.isascii() and not _has(font, one)}
+    shown = "".join(code_point(one) if lacking.get(one) == "" else one for one in text)
+    return shown, [*dict.fromkeys(filter(None, lacking.values()))]
+
+
+def _has(font: str, character: str) -> bool:
+    return bool(font_manager.get_font(font).get_char_index(ord(character)))
+
+
+@cache
+def _family_with(character: str) -> str:
+    for entry in _installed_fonts():
+        with suppress(OSError, RuntimeError):
+            if _has(entry.fname, character):
+                return entry.name
+    return ""
+
+
+@cache
+def _installed_fonts() -> list[font_manager.FontEntry]:
+    """Upright fonts, sans-serif first, with any installed since matplotlib made its list."""
+    for path in {*font_manager.findSystemFonts()} - {entry.fname for entry in fontManager.ttflist}:
+        with suppress(OSError, RuntimeError):
+            fontManager.addfont(path)
+    upright = [
+        entry
+        for entry in fontManager.ttflist
+        if entry.style == "normal" and entry.weight == 400 and "Last Resort" not in entry.name
+    ]
+    return sorted(upright, key=lambda e: ("Sans" not in e.name, "Mono" in e.name, e.name))

@@ -1,0 +1,80 @@
+"""A figure of every pair of systems."""
+
+from collections.abc import Sequence
+from string import ascii_uppercase
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from ...study import Study
+from . import lettering, wording
+from .frames import records
+from .roster import Roster
+from .sheet import Sheet, ink
+
+_LEAST_FOR_NAMES = 9  # in ems
+
+
+def heat_map(
+    title: str,
+    frame: pd.DataFrame,
+    study: Study | None,
+    ax: Axes | None,
+    *,
+    notes: Sequence[str] = (),
+) -> Axes:
+    """One metric of ``compare``, as row minus column. A star marks a finding."""
+    import seaborn
+
+    roster, metric = Roster(frame, study), frame["metric"].iloc[0]
+    cells: dict[tuple[str, str], tuple[float, str]] = {}
+    for row in records(frame[frame["estimate"].notna()]):
+        pair = row["system"], row["baseline"]
+        for side in (1, -1):
+            value = side * row["estimate"]
+            text = wording.difference(value, metric).removesuffix(" pp") + "*" * row["finding"]
+            cells[pair[::side]] = value, text  # type: ignore[index]
+    both = pd.DataFrame(
+        [(system, metric, value) for (system, _), (value, _) in cells.items()],
+        columns=["system", "metric", "estimate"],
+    )
+    leads = both.groupby(["system", "metric"], as_index=False).mean()
+    systems = [system for block in roster.blocks(leads, [metric]) for system in block.systems]
+
+    for wide in (False, True):
+        sheet = Sheet(ax, wide)
+        cell = 2 + max((lettering.width(text, sheet.size) for _, text in cells.values()), default=9)
+        most = min(int((sheet.width - _LEAST_FOR_NAMES * sheet.size) / cell), len(ascii_uppercase))
+        if len(systems) <= most:
+            break
+    label = f"{wording.metric_label(metric, wording.depth(frame))}: row minus column"
+    label += ", percentage points" * wording.difference(0.5, metric).endswith("pp")
+    if len(systems) > most:
+        label += f" (the first {most} of {len(systems):,} systems; the rest are in the CSV)"
+    room = min(sheet.width - cell * min(most, len(systems)), 0.45 * sheet.width) - 3
+    short = lettering.fitted(map(roster.label, systems), room, sheet.size, 2)
+    systems = systems[:most]
+    names, letters = [short[roster.label(s)] for s in systems], ascii_uppercase[: len(systems)]
+    sheet.left = 3 + max(lettering.width(name, sheet.size) for name in names)
+
+    lead = np.array([[cells.get((a, b), (np.nan,))[0] for b in systems] for a in systems])
+    reach = max(np.nanmax(np.abs(lead), initial=0), 0.05)
+    with sheet.axes(len(systems) * (2 * sheet.line + 3)) as ax:
+        shades = seaborn.color_palette("vlag_r", as_cmap=True)
+        ax.pcolormesh(lead, cmap=shades, vmin=-reach, vmax=reach, lw=0)
+        for y, x in np.ndindex(lead.shape):
+            text, colour = letters[x] * (x == y), ink()
+            if (systems[y], systems[x]) in cells:
+                value, text = cells[systems[y], systems[x]]
+                colour = "white" if abs(value) > 0.7 * reach else "black"
+            ax.text(x + 0.5, y + 0.5, text, ha="center", va="center", size=sheet.size, c=colour)
+        centres = np.arange(len(systems)) + 0.5
+        ax.set_yticks(centres, names)
+        ax.set_xticks(centres, [*letters])
+        ax.set(ylim=(len(systems), 0), xlabel=label)
+        ax.tick_params(length=0, pad=3)
+        ax.spines[:].set_visible(False)
+        notes = [*notes, "A column is the system whose row holds its letter."]
+        sheet.finish(title, roster.notes(frame.drop(columns="conf_low"), notes))
+    return ax
