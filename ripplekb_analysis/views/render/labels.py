@@ -67,14 +67,14 @@ class PointLabels(LineCollection):
         super().draw(renderer)
 
     def _place(self, points: np.ndarray, inked: np.ndarray, size: np.ndarray) -> None:
-        offsets = self._offsets(points, inked, size)
+        offsets = self._free_places(points, inked, size)
         for text, offset in zip(self._texts, offsets, strict=True):
             side = np.sign(offset[0])
             text.set(position=(offset[0] + side, offset[1]), ha="right" if side < 0 else "left")
         leaders = np.stack([points, points + offsets], axis=1) / size
         self.set_segments([*leaders[np.hypot(*offsets.T) > 8]])
 
-    def _offsets(self, points: np.ndarray, inked: np.ndarray, size: np.ndarray) -> np.ndarray:
+    def _free_places(self, points: np.ndarray, inked: np.ndarray, size: np.ndarray) -> np.ndarray:
         """Each label takes its cheapest place in turn, and then may move once all are placed."""
         half = LEADING * self._size / 2
         boxes = np.hstack([points, points])

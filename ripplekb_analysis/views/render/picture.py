@@ -51,14 +51,14 @@ def take_picture(figure: "Figure", pdf: bool = False) -> Picture:
     figure.set_dpi(min(_DOTS_PER_INCH, _MOST_DOTS / max(figure.get_size_inches())))
     engine = figure.get_layout_engine()
     image, document = BytesIO(), BytesIO()
-    settings = {"pdf.fonttype": 42, "savefig.bbox": None, "savefig.dpi": "figure"}
+    settings = {"pdf.fonttype": 42, "savefig.bbox": None}
     settings |= {"figure.autolayout": False, "figure.constrained_layout.use": False}
     with pyplot.rc_context(settings):
         # With an engine in place, each save would lay out and draw the figure once more.
         if engine:
             engine.execute(figure)
         figure.set_layout_engine(None)
-        figure.savefig(image, format="png", pil_kwargs={"compress_level": 3})
+        figure.savefig(image, format="png", dpi=figure.dpi, pil_kwargs={"compress_level": 3})
         if pdf:
             figure.savefig(document, format="pdf", metadata={"CreationDate": None})
     figure.set_layout_engine(engine)
