@@ -13,7 +13,7 @@ from . import escaping
 Row = Sequence[str] | str
 COLUMN, PAGE = 219.0, 455.0  # in TeX points, as in two-column conference styles
 _SIZE, _GAP, _LINES_PER_PAGE = 8, 6, 48
-_NARROWEST_TEXT = 80.0
+_NARROWEST_TEXT, _SHORT_NAME, _WIDEST_NUMBER = 56.0, 80.0, 120.0
 _TYPE = rf"\fontsize{{{_SIZE}}}{{10}}\selectfont"
 # In ems of 8 pt Computer Modern, rounded up. Times and most other text faces are narrower.
 _EMS = {
@@ -52,17 +52,19 @@ class Tabular:
         cells = [row for row in rows if not isinstance(row, str)]
         columns = []
         for place, heading in enumerate(header):
-            words = re.split(r"(?<=-)| |(?=@)", heading)
+            words = re.split(r"(?<=[-/])| |(?=@)", heading)
             natural = max(map(_width, [*words, *{row[place] for row in cells}]))
             # A long heading takes two or three lines, not one for each word.
             natural = max(natural, _width(heading) / 2.5)
-            least = min(natural, _NARROWEST_TEXT if is_text[place] else 1.5 * _NARROWEST_TEXT)
+            least = min(natural, _NARROWEST_TEXT if is_text[place] else _WIDEST_NUMBER)
             columns.append(_Column(place, is_text[place], natural, least))
         # To stay in one column, names may take two lines but no more.
-        snug = _span([max(column.least, 0.7 * column.natural) for column in columns])
+        snug = _span([max(c.least, min(c.natural, _SHORT_NAME), 0.7 * c.natural) for c in columns])
         self.is_wide = snug > COLUMN if width is None else width > COLUMN
         self.room = width or (PAGE if self.is_wide else COLUMN)
         self.panels = [_fitted(panel, self.room) for panel in _panels(columns, self.room)]
+        spare = min((self.room - _span([*p.values()])) / len(p) for p in self.panels)
+        self.gap = _GAP + max(0, min(spare // 2 * 2, _GAP))
 
     def bare(self) -> str:
         """The tabular, in a group that sets its type size and spacing."""
@@ -74,10 +76,10 @@ class Tabular:
             raise InputError(f"the label {label!r} holds a character that LaTeX would act on")
         kind, caption = "table*" if self.is_wide else "table", prose(caption)
         pages: list[list[str]] = []
-        used = 0
+        used, most = 0, max(_LINES_PER_PAGE - int(sum(map(_width, notes)) / self.room), 20)
         for panel in self.panels:
-            for rows, height in self._pages(panel):
-                if not pages or used + height > _LINES_PER_PAGE:
+            for rows, height in self._pages(panel, most):
+                if not pages or used + height > most:
                     pages.append([])
                     used = 0
                 pages[-1].append(self._panel(panel, rows))
@@ -93,9 +95,11 @@ class Tabular:
             parts = [rf"\begin{{{kind}}}[tp]", r"\centering", head, r"\smallskip"]
             parts += [self._group(tabulars).rstrip(), foot, rf"\end{{{kind}}}"]
             floats.append("\n".join(filter(None, parts)) + "\n")
-        return "\\clearpage\n".join(floats)
+            if number % 10 == 0:  # LaTeX holds back only so many floats
+                floats.append("\\clearpage\n")
+        return "".join(floats)
 
-    def _pages(self, panel: dict[_Column, float]) -> list[tuple[list[Row], int]]:
+    def _pages(self, panel: dict[_Column, float], most: int) -> list[tuple[list[Row], int]]:
         """The rows of each page, with the lines that they take."""
         pages: list[tuple[list[Row], int]] = [([], 0)]
         for row in self.rows:
@@ -104,7 +108,7 @@ class Tabular:
             else:
                 shares = [_width(row[column.place]) / width for column, width in panel.items()]
                 height, kept_below = ceil(max(shares) * 1.25) if max(shares) > 1 else 1, 0
-            if pages[-1][1] + height + kept_below > _LINES_PER_PAGE:
+            if pages[-1][1] + height + kept_below > most:
                 pages.append(([], 0))
             pages[-1] = ([*pages[-1][0], row], pages[-1][1] + height)
         return pages
@@ -129,16 +133,15 @@ class Tabular:
                 lines.append(line(row, "t"))
         return "\n".join([*lines, r"\bottomrule", r"\end{tabular}"])
 
-    @staticmethod
-    def _group(tabulars: Sequence[str]) -> str:
+    def _group(self, tabulars: Sequence[str]) -> str:
         body = "\n\\\\ \\addlinespace\n".join(tabulars)
         if len(tabulars) > 1:
             body = f"\\begin{{tabular}}{{@{{}}l@{{}}}}\n{body}\n\\end{{tabular}}"
-        settings = rf"{_TYPE}\setlength{{\tabcolsep}}{{{_GAP // 2}pt}}"
+        settings = rf"{_TYPE}\setlength{{\tabcolsep}}{{{self.gap / 2:g}pt}}"
         return f"\\noindent{{{settings}%\n{body}}}%\n"
 
 
-def prose(text: str, room: float = _NARROWEST_TEXT) -> str:
+def prose(text: str, room: float = 1.5 * _SHORT_NAME) -> str:
     """Running text in which a word that is wider than ``room`` points may break."""
 
     def breakable(word: str) -> str:

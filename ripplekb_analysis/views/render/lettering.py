@@ -1,17 +1,16 @@
-"""Text in figures: finding fonts for it, measuring it, and fitting names into the room at hand."""
+"""Text in figures: measuring it, and fitting names into the room at hand."""
 
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from functools import cache, lru_cache
 
 from matplotlib import font_manager, rcParams
-from matplotlib.font_manager import FontProperties, fontManager
+from matplotlib.font_manager import FontProperties
 from matplotlib.text import Text
 from matplotlib.textpath import text_to_path
 
-from .escaping import code_point
+from .fonts import with_fonts
 
 # A word with the separators after it, or a piece of a very long word.
 _PIECE = re.compile(r"[^\s/_:,-]{1,14}[\s/_:,-]*|[\s/_:,-]+")
@@ -20,7 +19,7 @@ _MARKS = re.compile(r"( \(scripted\))?( †)?$")
 
 def set_literally(text: Text) -> None:
     """Have a text drawn as written, and in whichever installed fonts have its characters."""
-    shown, families = _with_fonts(text.get_text(), _style_font())
+    shown, families = with_fonts(text.get_text(), _style_font())
     text.set_parse_math(False)
     text.set_text(shown)
     if families:
@@ -88,44 +87,10 @@ def _font_file(*_settings: object) -> str:
 @lru_cache(4096)
 def _advance(character: str, font: str) -> float:
     """A character's width in ems, measured between two letters so that spaces count."""
-    shown, families = _with_fonts(character, font)
+    shown, families = with_fonts(character, font)
     face = FontProperties(family=[*rcParams["font.family"], *families], size=100)
     both, bare = (
         text_to_path.get_text_width_height_descent(text, face, False)[0]
         for text in (f"H{shown}H", "HH")
     )
     return (both - bare) / 100
-
-
-def _with_fonts(text: str, font: str) -> tuple[str, list[str]]:
-    """The text with code points for what no font has, and the other families that it needs."""
-    lacking = {one: _family_with(one) for one in text if not one.isascii() and not _has(font, one)}
-    shown = "".join(code_point(one) if lacking.get(one) == "" else one for one in text)
-    return shown, [*dict.fromkeys(filter(None, lacking.values()))]
-
-
-def _has(font: str, character: str) -> bool:
-    return bool(font_manager.get_font(font).get_char_index(ord(character)))
-
-
-@cache
-def _family_with(character: str) -> str:
-    for entry in _installed_fonts():
-        with suppress(OSError, RuntimeError):
-            if _has(entry.fname, character):
-                return entry.name
-    return ""
-
-
-@cache
-def _installed_fonts() -> list[font_manager.FontEntry]:
-    """Upright fonts, sans-serif first, with any installed since matplotlib made its list."""
-    for path in {*font_manager.findSystemFonts()} - {entry.fname for entry in fontManager.ttflist}:
-        with suppress(OSError, RuntimeError):
-            fontManager.addfont(path)
-    upright = [
-        entry
-        for entry in fontManager.ttflist
-        if entry.style == "normal" and entry.weight == 400 and "Last Resort" not in entry.name
-    ]
-    return sorted(upright, key=lambda e: ("Sans" not in e.name, "Mono" in e.name, e.name))

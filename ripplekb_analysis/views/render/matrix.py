@@ -49,7 +49,7 @@ def heat_map(
         if len(systems) <= most:
             break
     label = f"{wording.metric_label(metric, wording.depth(frame))}: row minus column"
-    label += ", percentage points" * wording.difference(0.5, metric).endswith("pp")
+    label += " (percentage points)" * wording.difference(0.5, metric).endswith("pp")
     if len(systems) > most:
         label += f" (the first {most} of {len(systems):,} systems; the rest are in the CSV)"
     room = min(sheet.width - cell * min(most, len(systems)), 0.45 * sheet.width) - 3

@@ -47,6 +47,8 @@ def take_picture(figure: "Figure", pdf: bool = False) -> Picture:
     """Draw a figure and release it from pyplot, so that it is not shown twice or kept."""
     from matplotlib import pyplot
 
+    from .fonts import quickly_embedded
+
     pyplot.close(figure)
     figure.set_dpi(min(_DOTS_PER_INCH, _MOST_DOTS / max(figure.get_size_inches())))
     engine = figure.get_layout_engine()
@@ -60,7 +62,8 @@ def take_picture(figure: "Figure", pdf: bool = False) -> Picture:
         figure.set_layout_engine(None)
         figure.savefig(image, format="png", dpi=figure.dpi, pil_kwargs={"compress_level": 3})
         if pdf:
-            figure.savefig(document, format="pdf", metadata={"CreationDate": None})
+            with quickly_embedded(figure):
+                figure.savefig(document, format="pdf", metadata={"CreationDate": None})
     figure.set_layout_engine(engine)
     captions = [caption for caption in map(caption_of, figure.axes) if caption.title]
     title = figure.get_suptitle() or (captions[0].title if captions else "Figure")

@@ -68,8 +68,14 @@ def curves(
             # A system that is drawn once for each group tells its lines apart by their markers.
             once = sum(other == system for other, _, _ in named) == 1
             marker = MARKERS[([*colour].index(system) if once else place) % len(MARKERS)]
-            look = {"lw": 1.1, "marker": marker, "ms": 3, "mew": 0, "zorder": 3 - place / 20} | look
-            (key[label],) = ax.plot(at, value, c=colour[system], markevery=len(at) // 9 + 1, **look)
+            look = {
+                "lw": 1.1,
+                "marker": marker,
+                "ms": 2.8,
+                "mew": 0,
+                "zorder": 3 - place / 20,
+            } | look
+            (key[label],) = ax.plot(at, value, c=colour[system], **look)
             if len(own) == 1:
                 ax.vlines(at, low, high, colour[system])
             bands.append(np.column_stack([[*at, *at[::-1]], [*low, *high[::-1]]]))

@@ -156,7 +156,7 @@ class Sheet:
 
         axis.set_major_locator(_SpacedTicks(steps=[1, 2, 5, 10]))
         axis.set_major_formatter(FuncFormatter(tick))
-        axis.set_label_text(label + (", percentage points" if percent and signed else ""))
+        axis.set_label_text(label + (" (percentage points)" if percent and signed else ""))
         own_grid = {} if mpl.rcParams["axes.grid"] else {"color": ink(0.12), "linewidth": 0.5}
         axis.grid(True, **own_grid)
 
