@@ -66,19 +66,28 @@ class PointLabels(LineCollection):
         super().draw(renderer)
 
     def _place(self, points: np.ndarray, lines: np.ndarray, size: np.ndarray) -> None:
-        offsets = self._free_places(points, lines, size)
+        # Placing in turn can end with a line through a label, which another order may avoid.
+        orders, tried = np.random.default_rng(0), []
+        for _ in range(1 + 64 // (len(points) + 1)):
+            tried.append(self._free_places(points, lines, size, orders.permutation(len(points))))
+            if tried[-1][0] < 20 * len(points):
+                break
+        _, offsets = min(tried, key=lambda attempt: attempt[0])
         for text, offset in zip(self._texts, offsets, strict=True):
             side = np.sign(offset[0])
             text.set(position=(offset[0] + side, offset[1]), ha="right" if side < 0 else "left")
         leaders = np.stack([points, points + offsets], axis=1) / size
         self.set_segments([*leaders[np.hypot(*offsets.T) > 8]])
 
-    def _free_places(self, points: np.ndarray, lines: np.ndarray, size: np.ndarray) -> np.ndarray:
-        """Each label takes its cheapest place in turn, and then may move once all are placed."""
+    def _free_places(
+        self, points: np.ndarray, lines: np.ndarray, size: np.ndarray, order: np.ndarray
+    ) -> tuple[float, np.ndarray]:
+        """The cost and the offsets, once each label has twice taken its cheapest place."""
         half = LEADING * self._size / 2
         boxes, leaders = np.hstack([points, points]), np.hstack([points, points])
         markers = np.hstack([points - 3, points + 3])
-        for at in [*np.argsort(points[:, 0], kind="stable")] * 3:
+        paid = np.zeros(len(points))
+        for at in [*order] * 2:
             others = np.arange(len(points)) != at
             x, y = (points[at] + _OFFSETS).T
             left = np.where(_OFFSETS[:, 0] < 0, x - self._widths[at], x)
@@ -94,11 +103,12 @@ class PointLabels(LineCollection):
                 + 150 * _crossing(box, leaders[others]).sum(axis=1)
                 + 150 * _crossing(boxes[others], leader).sum(axis=0)
                 + 25 * _crossing(box, lines).sum(axis=1)
-                + 20 * _crossing(markers[others], leader).sum(axis=0)
+                + 50 * _crossing(markers[others], leader).sum(axis=0)
                 + 30 * ((_DISTANCES < 8) & (nearest < _DISTANCES - 0.01))
             )
             boxes[at], leaders[at] = box[cost.argmin()], leader[cost.argmin()]
-        return leaders[:, 2:] - points
+            paid[at] = cost.min()
+        return paid.sum(), leaders[:, 2:] - points
 
 
 def _overlapping(boxes: np.ndarray, others: np.ndarray) -> np.ndarray:

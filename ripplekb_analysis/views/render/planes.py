@@ -150,7 +150,7 @@ def plane(
         lines = np.array(bars, float).reshape(-1, 2, 2)
         lines = lines[np.isfinite(lines).all(axis=(1, 2))]
         lowest = min([*lines[:, 0, 0], *(label.x for label in (*labels, *rest)), 0.9])
-        ax.set(xlim=(max(lowest - 0.1, 0) + LIMITS[0], LIMITS[1]), ylim=(-0.07, 1.07))
+        ax.set(xlim=(max(lowest - 0.1, 0) + LIMITS[0], LIMITS[1]), ylim=(-0.11, 1.07))
         for axis, metric in ((ax.xaxis, "recall"), (ax.yaxis, "complete")):
             sheet.scale(axis, [metric], with_origin(wording.metric_label(metric, at), frame))
         PointLabels(sheet, labels, lines)
