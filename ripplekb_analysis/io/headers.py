@@ -5,9 +5,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..errors import InputError
+from ..errors import InputError, Source
 
 MAX_TITLE_ROWS = 100
+# pandas saves its index without a header, and names it on reading it back.
+NO_HEADER = re.compile(r"|Unnamed: \d+(\.\d+)?|__index_level_\d+__")
+
+Head = tuple[int | None, Sequence[str]]  # a row that may be the header, after its line
 
 
 def squeezed(header: str) -> str:
@@ -15,7 +19,7 @@ def squeezed(header: str) -> str:
     return re.sub(r"[\W_]", "", header.casefold()) or header
 
 
-def _stem(header: str) -> str:
+def stem(header: str) -> str:
     """The same without a depth, so that ``Recall@2G`` is a recall."""
     return squeezed(header.partition("@")[0])
 
@@ -24,37 +28,53 @@ def _stem(header: str) -> str:
 class Wanted:
     """The columns that a caller of ``read_table`` knows, and the headers that may name them."""
 
-    path: Path
+    origin: Path | Source
     required: Sequence[str]
     optional: Sequence[str]
     aliases: Mapping[str, str]
     columns: Mapping[str, str]
 
-    def _claims(self, headers: Sequence[str]) -> dict[str, list[int]]:
-        """The headers that claim each name. The user's mapping goes first, an alias last."""
-        known = {_stem(name): name for name in (*self.required, *self.optional)}
-        aliases = {_stem(alias): name for alias, name in self.aliases.items()}
-        exact = {
-            header.strip(): (aliases | known).get(_stem(name), name)
-            for header, name in self.columns.items()
+    def mapped(self, headers: Sequence[str]) -> dict[int, str]:
+        """What the user calls each column, by position and in the order given."""
+        targets = {str(header).strip(): name for header, name in self.columns.items()}
+        return {
+            place: name
+            for given, name in targets.items()
+            for place, header in enumerate(headers)
+            if header == given
+            or (
+                squeezed(header) == squeezed(given)
+                and given not in headers
+                and header not in targets
+            )
         }
-        mapped = {squeezed(header): name for header, name in exact.items()}
+
+    def claims(self, headers: Sequence[str]) -> dict[str, list[int]]:
+        """The headers that claim each name: by the user's mapping, the name itself or an alias."""
+        spellings = [(stem(name), name) for name in (*self.required, *self.optional)]
+        spellings += [(stem(alias), name) for alias, name in self.aliases.items()]
+        mapped, stems = self.mapped(headers), [*map(stem, headers)]
         claims: dict[str, list[int]] = {}
-        for names, key in ((exact, str), (mapped, squeezed), (known, _stem), (aliases, _stem)):
-            settled, taken = {*claims}, {place for places in claims.values() for place in places}
-            for place, header in enumerate(headers):
-                name = names.get(key(header))
-                if name and name not in settled and place not in taken:
-                    claims.setdefault(name, []).append(place)
+        for place, name in mapped.items():
+            claims.setdefault(dict(spellings[::-1]).get(stem(name), name), []).append(place)
+        for spelling, name in spellings:
+            if places := [
+                at for at, one in enumerate(stems) if one == spelling and at not in mapped
+            ]:
+                claims.setdefault(name, places)
         return claims
 
     def lacking(self, headers: Sequence[str]) -> list[str]:
         """The required columns that a row does not name."""
-        claims = self._claims(headers)
+        claims = self.claims(headers)
         return [name for name in self.required if name not in claims]
 
-    def find(self, rows: Iterable[tuple[int | None, Sequence[str]]]) -> int:
-        """Which of these numbered rows is the header: the first to name all that is required."""
+    def reads(self, headers: Sequence[str], place: int) -> bool:
+        """Whether a column is one that the caller knows."""
+        return any(place in places for places in self.claims(headers).values())
+
+    def find(self, rows: Iterable[Head]) -> int:
+        """Which of these rows is the header: the first to name all that is required."""
         near_misses = []
         for place, (line, headers) in enumerate(rows):
             if not (lacking := self.lacking(headers)):
@@ -62,32 +82,24 @@ class Wanted:
             if any(headers):
                 near_misses.append((lacking, line, headers))
         if not near_misses:
-            cause = f"the table is empty; it needs the columns {', '.join(self.required)}"
-            raise InputError(cause, self.path, 1)
-        lacking, line, headers = min(near_misses, key=lambda row: len(row[0]))
-        raise InputError(
+            cause = f"the table is empty; it needs the columns {', '.join(self.lacking([]))}"
+            raise InputError(cause, self.origin, 1 if isinstance(self.origin, Path) else None)
+        lacking, line, headers = min(near_misses, key=lambda row: (len(row[0]), row[1] or 0))
+        raise InputError(self.complaint(lacking, headers), self.origin, line)
+
+    def complaint(self, lacking: Sequence[str], headers: Sequence[str]) -> str:
+        """What to say of the row that comes closest to being the header."""
+        return (
             f"no column for {', '.join(lacking)} among {', '.join(headers)[:300]!r}; "
-            f"rename a header, or map it, as in --columns 'HEADER={lacking[0]}'",
-            self.path,
-            line,
+            f"rename a header, or map it, as in --columns 'HEADER={lacking[0]}'"
         )
 
-    def names(self, headers: Sequence[str], line: int | None) -> dict[int, str]:
-        """The name of each column that has a header, by position."""
-        claims = self._claims(headers)
+    def names(self, headers: Sequence[str]) -> dict[str, list[int]]:
+        """The claims, and every other column that has a header under that header."""
+        claims = self.claims(headers)
         taken = {place for places in claims.values() for place in places}
         for place, header in enumerate(headers):
-            # pandas saves its index without a header, and names it on reading it back.
-            if place in taken or re.fullmatch(r"|Unnamed: \d+(\.\d+)?|__index_level_\d+__", header):
-                continue
-            displaced = claims.get(header, [place])[0] in taken
-            claims.setdefault(f"unused {header}" if displaced else header, []).append(place)
-        for name, (first, *others) in claims.items():
-            if others:
-                raise InputError(
-                    f"the headers {headers[first]!r} and {headers[others[0]]!r} both mean {name}; "
-                    f"remove one, or choose, as in --columns '{headers[first]}={name}'",
-                    self.path,
-                    line,
-                )
-        return dict(sorted((places[0], name) for name, places in claims.items()))
+            if place not in taken and not NO_HEADER.fullmatch(header):
+                displaced = claims.get(header, [place])[0] in taken
+                claims.setdefault(f"unused {header}" if displaced else header, []).append(place)
+        return dict(sorted(claims.items(), key=lambda claim: claim[1]))

@@ -14,20 +14,28 @@ from ..metrics import SCORE_COLUMNS, SCORE_METRICS
 from ..options import DEFAULT_BUDGET, MAX_CUTOFF, PARSERS
 from ..status import STATUS_NAMES
 from .headers import squeezed
+from .score_headers import DEPTH
+from .score_layouts import Part
 from .sheet import Sheet
 
-_DEPTH = re.compile(r"(?:k=?)?(\d{1,9})|(\d{1,9}(?:[.,]\d+)?)?[x×*]?g|(k)", re.ASCII)
-_PERCENT = re.compile(r"\(?\[?\s*(in\s*)?%\s*\]?\)?")
-_SUMMARIES = {"all", "average", "avg", "mean", "median", "overall", "sum", "total", "grandtotal"}
+_SUMS_UP = (
+    "all|average|avg|mean|median|overall|sum|total|subtotal|summary|aggregate|std|stdev|macro|micro"
+)
+_BESIDE = "grand|sub|weighted|column|of|over|across|the|recall|score|item|query|queries|topic|dev"
+# Total, Macro average, Mean (n=150) or All 150 items; but total-3 is an id.
+_SUMMARY = re.compile(
+    rf"(?=.*(?:{_SUMS_UP}))(?:[\W_]|(?:{_SUMS_UP}|{_BESIDE})d?s?|\d+(?= [iqt])|n ?= ?\d+)++"
+    r"(?:(?<=\().*\))?",
+    re.IGNORECASE,
+)
 _FLOAT32_ERROR = 1e-6
 
 
-def score_columns(sheet: Sheet) -> pd.DataFrame:
+def score_columns(part: Part) -> pd.DataFrame:
     """Every column of the scores frame, with defaults for those that the table lacks."""
+    sheet = part.sheet
+    _refuse_summaries(sheet)
     item_id = sheet.ids("item_id")
-    if "n_found" not in sheet:  # a table with counts was not summed up by hand
-        is_summary = sheet.convert("item_id", lambda cell: squeezed(cell) in _SUMMARIES, bool)
-        sheet.refuse(is_summary, "item_id", "remove a row that sums up others, or rename the item")
     source_id = sheet.ids("source_id", default=item_id) if "source_id" in sheet else item_id
     values = {
         "system": _systems(sheet),
@@ -42,9 +50,16 @@ def score_columns(sheet: Sheet) -> pd.DataFrame:
         "n_found": _count(sheet, "n_found", 0),
         **{name: _share(sheet, name) for name in SCORE_METRICS},
     }
-    values["budget"], values["cutoff"] = _depth(sheet, values["cutoff"])
+    values["budget"], values["cutoff"] = _depth(part, values["cutoff"])
     values["recall"], values["complete"] = _headline(sheet, values)
     return pd.DataFrame({name: values[name] for name in SCORE_COLUMNS})
+
+
+def _refuse_summaries(sheet: Sheet) -> None:
+    is_summary = sheet.convert("item_id", lambda cell: bool(_SUMMARY.fullmatch(cell)), bool)
+    if all(name in sheet for name in ("source_id", "parser", "completion_depth")):
+        is_summary &= sheet.text("parser") == ""  # we wrote the other rows, and they are items
+    sheet.refuse(is_summary, "item_id", "remove a row that sums up others, or rename the item")
 
 
 def own_column(sheet: Sheet, name: str) -> np.ndarray:
@@ -145,36 +160,11 @@ def _statuses(sheet: Sheet) -> np.ndarray:
     return sheet.convert("status", lambda cell: known[squeezed(cell)])
 
 
-def _depth_in_headers(sheet: Sheet) -> tuple[str, float, float]:
-    """The metric whose header says how deep it was read, and the budget or the k that it gives."""
-    found = ("", np.nan, np.nan)
-    for name in SCORE_METRICS:
-        header = sheet.headers.get(name, "")
-        if "@" not in header:
-            continue
-        depth = _DEPTH.fullmatch(
-            "".join(_PERCENT.sub("", header.partition("@")[2]).lower().split())
-        )
-        k, times, any_k = depth.groups() if depth else ("0", None, None)
-        budget = np.nan if k or any_k else float((times or "1").replace(",", "."))
-        this = (name, budget, float(k or "nan"))
-        if 0 in this:
-            cause = f"the depth in {header!r} is unclear; write it as in @2G or @10"
-            raise InputError(cause, sheet.path, sheet.header_line)
-        if found[0] and not np.array_equal(this[1:], found[1:], equal_nan=True):
-            raise InputError(
-                f"{sheet.headers[found[0]]!r} and {header!r} were read to different depths; "
-                "give each depth rows or a file of its own",
-                sheet.path,
-                sheet.header_line,
-            )
-        found = this
-    return found
-
-
-def _depth(sheet: Sheet, cutoff: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _depth(part: Part, cutoff: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each row's budget and cutoff. The budget is NaN where a fixed k was read."""
-    metric, stated_budget, stated_k = _depth_in_headers(sheet)
+    sheet, depth, metric = part
+    stated_budget = float(depth[:-1]) if depth.endswith("g") else np.nan
+    stated_k = float(depth) if depth.isdigit() else np.nan
     says = f"that disagrees with the header {sheet.headers.get(metric)!r}; correct one of them"
     k = _count(sheet, "k", 1)
     if "k" in sheet and "cutoff" in sheet:
@@ -189,7 +179,7 @@ def _depth(sheet: Sheet, cutoff: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         if not (np.isnan(stated_budget) and np.isnan(stated_k)):
             sheet.refuse(~np.isnan(budget) & (budget != stated_budget), "budget", says)
         budget = np.where(np.isnan(budget), stated_budget, budget)
-    elif metric:
+    elif depth:
         budget = np.full(len(k), stated_budget)
     else:
         budget = np.where(np.isnan(k), float(DEFAULT_BUDGET), np.nan)
@@ -200,7 +190,7 @@ def _depth(sheet: Sheet, cutoff: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     )
     sheet.refuse(
         np.isnan(budget) & np.isnan(cutoff),
-        "budget" if "budget" in sheet else metric,
+        "budget" if "budget" in sheet else metric or "k",
         "give the row a budget, or a cutoff if a fixed number of entries was read",
     )
     if "cutoff" in sheet and "n_affected" in sheet:
@@ -216,7 +206,7 @@ def _depth(sheet: Sheet, cutoff: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 def _budgets(sheet: Sheet) -> np.ndarray:
     cells = sheet.cells["budget"].cat.categories.str.lower()
-    multiples = filter(None, map(_DEPTH.fullmatch, cells))
+    multiples = filter(None, map(DEPTH.fullmatch, cells))
     return sheet.numbers(
         "budget",
         valid=lambda values: (values > 0) & (values < MAX_CUTOFF),
@@ -237,8 +227,16 @@ def _rounding_error(recall: np.ndarray) -> float:
 def _headline(sheet: Sheet, values: dict[str, Any]) -> tuple[np.ndarray, np.ndarray]:
     """Recall, made exact where the counts allow, and completion."""
     recall, complete, size = values["recall"], values["complete"], values["n_affected"]
-    sheet.refuse(np.isnan(recall), "recall", "write a number; an unreadable reply scores 0")
-    error = _rounding_error(recall)
+    # A system may have completion alone, and a line that was absent needs no score.
+    has_recall = pd.Series(~np.isnan(recall)).groupby(values["system"]).transform("any").to_numpy()
+    absent = values["status"] == "missing"
+    recall = np.where(absent & has_recall & np.isnan(recall), 0, recall)
+    sheet.refuse(
+        np.isnan(recall) & (has_recall | np.isnan(complete)) & ~absent,
+        "recall" if "recall" in sheet else "complete",
+        "write a number; an unreadable reply scores 0",
+    )
+    error = _rounding_error(np.nan_to_num(recall))
     exact = values["n_found"] / size
     counted = ~np.isnan(exact)
     sheet.refuse(exact > 1, "n_found", "that is more than n_affected; correct one of them")
@@ -263,6 +261,8 @@ def _headline(sheet: Sheet, values: dict[str, Any]) -> tuple[np.ndarray, np.ndar
     )
     unreadable = pd.notna(values["status"]) & (values["status"] != "ok")
     sheet.refuse(
-        unreadable & (recall > 0), "status", "such a reply scores 0, but recall is above 0"
+        unreadable & ((recall > 0) | (complete == 1)),
+        "status",
+        "such a reply scores 0, but this one does not",
     )
-    return recall, (recall == 1).astype(float)
+    return recall, ((recall == 1) | (complete == 1)).astype(float)

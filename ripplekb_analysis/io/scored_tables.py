@@ -8,50 +8,48 @@ from unicodedata import normalize
 import numpy as np
 import pandas as pd
 
-from ..errors import InputError
+from ..errors import InputError, position
 from ..items import one_spelling
-from ..metrics import SCORE_COLUMNS
+from ..options import Scoring, fixed_k
+from ..scoring.prefix import cutoffs
 from .headers import squeezed
 from .progress import with_progress
 from .score_columns import own_column, score_columns, whole_if_possible
+from .score_layouts import FILE_NAME, KNOWN, read_parts
 from .sheet import Sheet
-from .tables import read_table
 
-_REQUIRED = ("system", "item_id", "recall")
-_ALIASES = {
-    "model": "system",
-    "item": "item_id",
-    "split": "partition",
-    "complete closure": "complete",
-    "completion": "complete",
-}
-_OPTIONAL = (*SCORE_COLUMNS, "k")
 _SETTING = ["system", "parser", "budget", "k"]
 _TEXT = ("system", "item_id", "source_id", "partition", "parser", "status")
 
 
 def read_scored_tables(
-    paths: Sequence[Path], *, columns: Mapping[str, str] | None = None, encoding: str | None = None
+    sources: Sequence[tuple[str | None, Path | pd.DataFrame]],
+    *,
+    columns: Mapping[str, str] | None = None,
+    encoding: str | None = None,
+    wide: str | None = None,
 ) -> pd.DataFrame:
     """The rows of these tables in turn, then a ``missing`` row for each item that a system lacks.
 
-    The frame has every column of the scores frame, and then the tables' other columns.
+    The frame has every column of the scores frame, and then the tables' other columns. A table
+    with no system column is one system, with the name given beside it or else its file's.
     """
-    if not all(isinstance(name, str) for pair in dict(columns or {}).items() for name in pair):
-        raise InputError("columns must map headers to names, as in {'Hit rate': 'recall'}")
-    sheets = [
-        read_table(path, _REQUIRED, _OPTIONAL, aliases=_ALIASES, columns=columns, encoding=encoding)
-        for path in with_progress(paths, "Reading tables")
+    sources = [one if isinstance(one, tuple) else (None, one) for one in sources]
+    tables = [
+        read_parts(source, name, columns or {}, encoding, wide)
+        for name, source in with_progress(sources, "Reading tables")
     ]
-    headers = dict.fromkeys(header for sheet in sheets for header in sheet.headers.values())
-    for header in columns or ():
+    parts = [part for some, _ in tables for part in some]
+    sheets = [part.sheet for part in parts]
+    headers = dict.fromkeys(header for _, some in tables for header in some)
+    for header in map(str, columns or ()):
         if squeezed(header) not in map(squeezed, headers):
             cause = f"no header {header!r} to map; use one of: {', '.join(headers)}"
             raise InputError(cause, sheets[0].path, sheets[0].header_line)
 
-    frames = [score_columns(sheet) for sheet in sheets]
+    frames = [*map(score_columns, parts)]
     scores = pd.concat(frames, ignore_index=True)
-    own = dict.fromkeys(name for sheet in sheets for name in sheet.headers if name not in _OPTIONAL)
+    own = dict.fromkeys(name for sheet in sheets for name in sheet.headers if name not in KNOWN)
     for name in own:
         scores[name] = _joined_column(sheets, name)
 
@@ -63,7 +61,7 @@ def read_scored_tables(
     rows.share_among_files()
     rows.refuse_respelled_ids()
     rows.refuse_respelled_systems()
-    rows.refuse_repeated_rows()
+    rows.refuse_repeated_rows([*own])
     if len(missing := rows.missing()):
         scores = pd.concat([scores, missing], ignore_index=True)
     for name in ("n_affected", "cutoff", "n_found"):
@@ -96,7 +94,7 @@ class _Rows:
 
     @classmethod
     def of(cls, scores: pd.DataFrame, sheets: Sequence[Sheet]) -> "_Rows":
-        settings = scores[_SETTING[:-1]].assign(k=scores["cutoff"].where(scores["budget"].isna()))
+        settings = scores[_SETTING[:-1]].assign(k=fixed_k(scores))
         return cls(
             scores,
             sheets,
@@ -108,10 +106,9 @@ class _Rows:
 
     def _clash(self, row: int, earlier: int, cause: str, advice: str) -> InputError:
         """The error for a row, with the place of the row that it clashes with."""
-        place = f"line {self.line[earlier]}"
-        if self.sheet[row] != self.sheet[earlier]:
-            place += f" of {self.sheets[self.sheet[earlier]].path}"
-        path = self.sheets[self.sheet[row]].path
+        path, other = (self.sheets[self.sheet[one]].path for one in (row, earlier))
+        place = position(other, self.line[earlier])
+        place += f" of {other}" if other != path else ""
         return InputError(f"{cause} on {place}; {advice}", path, int(self.line[row]))
 
     def share_among_files(self) -> None:
@@ -138,21 +135,22 @@ class _Rows:
         self.scores[name] = column.array.take(witness)
 
     def refuse_respelled_ids(self) -> None:
-        """Refuse ``007`` in one system's rows and ``7`` in another's: a spreadsheet's doing."""
+        """Refuse ``007`` or ``Q1`` in one system's rows, and ``7`` or ``q1`` in another's."""
         first = _first_rows(self.item)
         ids = self.scores["item_id"].iloc[first].reset_index(drop=True)
-        numbers = pd.to_numeric(ids.where(ids.str.len() < 16), errors="coerce").dropna()
-        twins = numbers[numbers.duplicated(keep=False)]
+        numbers = pd.to_numeric(ids.where(ids.str.len() < 16), errors="coerce").astype(float)
+        plain = ids.map(_plain).where(numbers.isna(), numbers.map(repr))
+        twins = plain[plain.duplicated(keep=False)]
         rows = np.flatnonzero(np.isin(self.item, twins.index))
         value = twins.loc[self.item[rows]].to_numpy()
         spellings = pd.Series(self.item[rows]).groupby([value, self.setting[rows]]).nunique()
         # They are different items if some system has both.
-        for number in spellings.groupby(level=0).max().loc[lambda most: most == 1].index:
-            one, other = twins.index[twins == number][:2]
+        for same in spellings.groupby(level=0).max().loc[lambda most: most == 1].index:
+            one, other = twins.index[twins == same][:2]
             raise self._clash(
                 first[other],
                 first[one],
-                f"item {ids[other]!r} looks like a spreadsheet's number for {ids[one]!r}",
+                f"item {ids[other]!r} looks like another spelling of {ids[one]!r}",
                 "write the id the same way in both",
             )
 
@@ -161,7 +159,7 @@ class _Rows:
         system, names = pd.factorize(self.scores["system"])
         first, seen = _first_rows(system), dict[str, int]()
         for code, name in enumerate(names):
-            other = seen.setdefault("".join(normalize("NFKC", name).casefold().split()), code)
+            other = seen.setdefault(_plain(name), code)
             if (
                 other == code
                 or np.isin(self.item[system == code], self.item[system == other]).any()
@@ -170,18 +168,31 @@ class _Rows:
             cause = f"system {name!r} is spelled {names[other]!r}"
             raise self._clash(first[code], first[other], cause, "write it the same way in both")
 
-    def refuse_repeated_rows(self) -> None:
+    def refuse_repeated_rows(self, own: Sequence[str]) -> None:
         """Refuse two rows for one system, item and repeat under the same parser and depth."""
         keys = pd.DataFrame({"a": self.setting, "b": self.item, "c": self.scores["repeat"]})
-        if (repeated := keys.duplicated()).any():
-            row = int(repeated.argmax())
-            system, item = self.scores[["system", "item_id"]].iloc[row]
-            raise self._clash(
-                row,
-                int((keys == keys.iloc[row]).all(axis=1).argmax()),
-                f"system {system!r} already has a row for item {item!r}",
-                "remove one, or number them in a column named repeat",
+        if not (repeated := keys.duplicated()).any():
+            return
+        row = int(repeated.argmax())
+        earlier = int((keys == keys.iloc[row]).all(axis=1).argmax())
+        system, item = self.scores[["system", "item_id"]].iloc[row]
+        cause = f"system {system!r} already has a row for item {item!r}"
+        sheet, other = (self.sheets[self.sheet[one]] for one in (row, earlier))
+        # A column that tells the rows apart, with the fewest values, is the likeliest cause.
+        pair = self.scores.iloc[[earlier, row]]
+        differing = [name for name in own if pair[name].nunique() > 1]
+        differing.sort(
+            key=lambda name: (
+                keys.assign(d=self.scores[name]).duplicated().any(),
+                self.scores[name].nunique(),
             )
+        )
+        advice = "remove one, or number them in a column named repeat"
+        if sheet.headers["system"] == FILE_NAME and sheet.path != other.path:
+            advice = "a table without a system column is named after its file, so rename one"
+        elif differing:
+            advice = _told_apart(sheet, differing[0], pair[differing[0]].dtype.kind == "i")
+        raise self._clash(row, earlier, cause, advice)
 
     def missing(self) -> pd.DataFrame:
         """A zero row for each item that a system lacks in a partition where it has rows."""
@@ -204,11 +215,29 @@ class _Rows:
             **of_item[["item_id", "source_id", "partition", "n_affected"]],
             **of_setting[["system", "repeat", "parser", "budget", "post_hoc", "scripted"]],
             status="missing",
-            cutoff=np.ceil((budget * size).round(9)).where(budget.notna(), of_setting["cutoff"]),
+            cutoff=of_setting["cutoff"].where(budget.isna()),
         )
+        for times, rows in size.dropna().groupby(budget):
+            missing.loc[rows.index, "cutoff"] = cutoffs(rows, Scoring(times))
         missing["completion_depth"] += np.inf
         missing["downstream_recall"] = missing["downstream_recall"].mask(size == 1)
         return missing
+
+
+def _plain(name: str) -> str:
+    return "".join(normalize("NFKC", name).casefold().split())
+
+
+def _told_apart(sheet: Sheet, name: str, may_count: bool) -> str:
+    """Advice on two rows that differ in a column of the user's own."""
+    header = sheet.headers[name]
+    naming = [one for one in sheet.headers["system"].split("\n") if one != FILE_NAME]
+    flags = " ".join(f"--columns '{one}=system'" for one in (header, *naming))
+    counts = f"; if it numbers repeats, --columns '{header}=repeat'" if may_count else ""
+    return (
+        f"the rows differ in {header!r}; if that is part of the system's name, give {flags}"
+        f"{counts}; or else keep the rows of one {header}"
+    )
 
 
 def _first_rows(codes: np.ndarray) -> np.ndarray:

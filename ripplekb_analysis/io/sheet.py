@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..errors import InputError
+from ..errors import InputError, Source
 
 _UNDEFINED = {"", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "-", "–", "—"}
 _FLAGS = {
@@ -39,6 +39,11 @@ def _number(cell: str, mark: str, percent: bool) -> float | None:
     return np.inf if cell in ("inf", "+inf", "infinity", "∞") else None
 
 
+def is_value(cell: str) -> bool:
+    """Whether a cell is a number, a flag or undefined, and not other text."""
+    return cell.lower() in _FLAGS or any(_number(cell, mark, False) is not None for mark in ".,")
+
+
 @dataclass(frozen=True, eq=False)
 class Sheet:
     """What ``read_table`` returns.
@@ -46,9 +51,10 @@ class Sheet:
     Attributes
     ----------
     path : Path
+        Or what errors call a frame.
     cells : DataFrame
         Text without surrounding space, "" where empty, as categorical columns. The index is each
-        row's line in the file (its row number in a workbook or Parquet file).
+        row's line in the file (its row in a workbook, Parquet file or frame).
     headers : dict
         Each column's header as typed.
     header_line : int or None
@@ -58,7 +64,7 @@ class Sheet:
         Per column, the first line that a spreadsheet holds as a date or an inexact number.
     """
 
-    path: Path
+    path: Path | Source
     cells: pd.DataFrame
     headers: Mapping[str, str]
     header_line: int | None = None

@@ -1,6 +1,7 @@
 """Reading a table as people save it, in any of the usual formats."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
@@ -8,30 +9,15 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from ..errors import InputError
-from . import grids
-from .folders import unzipped
+from ..errors import InputError, Source
+from .grids import PARQUET, Grid, frame_grid, parquet_frame, table_suffix
 from .headers import Wanted
+from .records import records_of
 from .sheet import Sheet
 
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
-_PARQUET = (".parquet", ".pq")
-_JSON_LINES = (".jsonl", ".ndjson")
-TABLE_SUFFIXES = (".csv", ".tsv", *_WORKBOOKS, *_PARQUET, *_JSON_LINES)
-
-
-def table_suffix(path: Path) -> str:
-    """The ending that tells a file's format, in lower case and without ``.gz``."""
-    return unzipped(path).suffix.lower()
-
-
-def _grid(wanted: Wanted, encoding: str | None, sheet: str | None) -> grids.Grid:
-    suffix = table_suffix(wanted.path)
-    if suffix in _WORKBOOKS:
-        return grids.workbook(wanted, sheet)
-    if suffix in _PARQUET:
-        return grids.parquet(wanted)
-    return grids.json_lines(wanted) if suffix in _JSON_LINES else grids.delimited(wanted, encoding)
+_JSON = (".jsonl", ".ndjson", ".json")
+TABLE_SUFFIXES = (".csv", ".tsv", *_WORKBOOKS, *PARQUET, *_JSON)
 
 
 def read_table(
@@ -44,7 +30,7 @@ def read_table(
     encoding: str | None = None,
     sheet: str | None = None,
 ) -> Sheet:
-    """Read a CSV, TSV, workbook, Parquet or JSON Lines table, gzipped or not, as text.
+    """Read a CSV, TSV, workbook, Parquet or JSON table, gzipped or not, as text.
 
     Rows above the header, empty rows, repeats of the header and columns without a header are
     left out. Headers match whatever their case, spacing and punctuation.
@@ -66,40 +52,37 @@ def read_table(
     Returns
     -------
     Sheet
-
-    Examples
-    --------
-    >>> import pathlib, tempfile
-    >>> with tempfile.TemporaryDirectory() as folder:
-    ...     path = pathlib.Path(folder, "stock.csv")
-    ...     _ = path.write_text("Stock in May\\n\\nStore ID;Share\\n007;0,75\\n")
-    ...     table = read_table(path, ["store_id", "share"])
-    >>> table.cells.index.tolist(), table.ids("store_id").tolist(), table.numbers("share").tolist()
-    ([4], ['007'], [0.75])
     """
-    path = Path(path)
-    wanted = Wanted(path, required, optional, aliases or {}, columns or {})
-    try:
-        grid = _grid(wanted, encoding, sheet)
-    except (pa.ArrowException, OSError, UnicodeError, OverflowError) as error:
-        raise InputError(f"cannot be read as a table ({error}); save it again", path) from None
-    names = wanted.names(grid.headers, grid.header_line)
+    wanted = Wanted(Path(path), required, optional, aliases or {}, columns or {})
+    grid = read_grid(Path(path), wanted, encoding, sheet)
+    return grid.sheet(wanted.names(grid.headers))
 
-    empty = np.all([grid.columns[place] == "" for place in names], axis=0)
-    repeated = np.all([grid.columns[place] == grid.headers[place] for place in names], axis=0)
-    cells = pd.DataFrame(
-        {name: grid.columns[place] for place, name in names.items()},
-        index=pd.Index(grid.lines, name="line"),
-    )[~(empty | repeated)]
-    if cells.empty:
-        raise InputError("there are no rows below the header; add some", path, grid.header_line)
-    if (empty | repeated).any():
-        cells = cells.apply(lambda column: column.cat.remove_unused_categories())
-    return Sheet(
-        path,
-        cells,
-        {name: grid.headers[place] for place, name in names.items()},
-        grid.header_line,
-        grid.point_is_decimal,
-        {names[place]: line for place, line in grid.retyped.items() if place in names},
-    )
+
+def read_grid(
+    source: Path | pd.DataFrame, wanted: Wanted, encoding: str | None, sheet: str | None = None
+) -> Grid:
+    """The rows of a file or frame, below the header that has what is wanted."""
+    if isinstance(source, pd.DataFrame):
+        return frame_grid(source, wanted).without_fillers()
+    try:
+        return _file_grid(source, wanted, encoding, sheet).without_fillers()
+    except (pa.ArrowException, OSError, UnicodeError, OverflowError) as error:
+        raise InputError(f"cannot be read as a table ({error}); save it again", source) from None
+
+
+def _file_grid(path: Path, wanted: Wanted, encoding: str | None, sheet: str | None) -> Grid:
+    suffix = table_suffix(path)
+    if suffix in _WORKBOOKS:
+        from .workbook_cells import workbook_grid
+
+        return workbook_grid(path, wanted, sheet)
+    if suffix in PARQUET:
+        return frame_grid(parquet_frame(path), replace(wanted, origin=Source(path)))
+    if suffix in _JSON:
+        records = records_of(path, id_fields=[*wanted.columns, *wanted.aliases])
+        lines, rows = zip(*records.read(dict), strict=True)
+        frame = pd.DataFrame(rows, dtype=object)
+        return frame_grid(frame, replace(wanted, origin=records.where), np.array(lines))
+    from .delimited import delimited_grid
+
+    return delimited_grid(path, wanted, encoding)

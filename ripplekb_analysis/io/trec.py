@@ -1,5 +1,8 @@
-"""TREC qrels and runs."""
+"""Judgements as a key, and documents with scores or ranks as a run."""
 
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
@@ -8,81 +11,170 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..errors import InputError
-from ..items import NO_PARTITION
-from ..scoring.ranks import assemble_run
-from ..status import Status
+from ..errors import InputError, Source, UnscorableRun, position
+from ..items import NO_PARTITION, Answer, Item
+from ..scoring.ranks import ranked_run
 from ..study import Key, Run
+from .entries import QRELS, RUN, Entries, Listing, read_entries
 from .threads import threaded_map
-from .word_columns import read_word_columns
 
-_TEXT, _NUMBER = pa.string(), pa.float64()
-_QRELS = {"query": _TEXT, "iteration": None, "document": _TEXT, "relevance": _NUMBER}
-_RUN = {
-    "query": _TEXT,
-    "Q0": None,
-    "document": _TEXT,
-    "rank": _NUMBER,
-    "score": _NUMBER,
-    "tag": None,
-}
+_TEXT = pa.string()
 # The document id settles a full tie, as in trec_eval, so that the order of lines never matters.
 _ORDER = [
-    ("query", "ascending"),
+    ("place", "ascending"),
     ("score", "descending"),
     ("rank", "ascending"),
     ("document", "descending"),
 ]
 _ROWS_PER_LOOKUP = 2**15  # hash tables of this size stay in the processor's cache
+_SURELY_FOREIGN = 10  # queries
 
 
-def read_qrels(path: Path) -> tuple[Key, list[str]]:
-    """The key, and the queries left out for having nothing relevant."""
-    qrels = read_word_columns(path, _QRELS).sort_by("query")
-    queries, starts = _stretches(qrels["query"])
-    _find(qrels, starts, pa.array([], _TEXT), np.zeros(len(queries), int), path)
-    relevant = qrels["relevance"].to_numpy() > 0
-    sizes = np.add.reduceat(relevant, starts[:-1], dtype=np.int64)
+@dataclass(frozen=True)
+class Qrels:
+    """A key, the queries left out of it for having nothing relevant, and every judged id."""
+
+    key: Key
+    left_out: list[str]
+    judged: pa.Array
+
+    def __iter__(self):  # type: ignore[no-untyped-def]
+        return iter((self.key, self.left_out))
+
+    @classmethod
+    def of_items(cls, key: Key, items: Iterable[Item]) -> "Qrels":
+        """Items as judgements, in which every candidate is judged."""
+        candidates = [unit.unit_id for item in items for unit in item.units()]
+        return cls(key, [], pa.array([*key.units["unit_id"].tolist(), *candidates], _TEXT))
+
+
+def read_qrels(source: Listing, min_relevance: float | None = None) -> Qrels:
+    """Read grades; those above 0, or else from ``min_relevance`` up, are affected."""
+    qrels, origin, empty = read_entries(source, QRELS, "the key")
+    if "rank" in qrels.column_names:
+        raise InputError("these are ranks, not judgements; give the key before its runs", origin)
+    qrels = qrels.sort_by("query")
+    grades = qrels.drop_columns(["query", "document", "line"])[0].to_numpy()
+    relevant = grades > 0 if min_relevance is None else grades >= min_relevance
     if not relevant.any():
-        raise InputError("the key is empty; give some document a relevance above 0", path, 1)
-    ids = queries.filter(pa.array(sizes > 0)).to_pandas()
+        wanted = "above 0" if min_relevance is None else f"of {min_relevance:g} or more"
+        cause = f"the key is empty: no document has a relevance {wanted}"
+        raise InputError(cause, origin, 1 if isinstance(origin, Path) else None)
+    queries, starts = _stretches(qrels["query"])
+    _find(qrels, starts, pa.array([], _TEXT), np.zeros(len(queries), int), origin)
+    sizes = np.add.reduceat(relevant, starts[:-1], dtype=np.int64)
+    ids = queries.filter(sizes > 0).to_pandas()
     items = {"item_id": ids, "source_id": ids, "partition": NO_PARTITION}
     unknown = dict.fromkeys(["edited", "hops", "n_numbers", "text"], np.nan)
     key = Key(
         pd.DataFrame(items | {"n_affected": sizes[sizes > 0], "n_candidates": np.nan}),
-        pd.DataFrame(
-            {"unit_id": qrels["document"].filter(pa.array(relevant)).to_pandas(), **unknown}
-        ),
+        pd.DataFrame({"unit_id": qrels["document"].filter(relevant).to_pandas(), **unknown}),
     )
-    return key, queries.filter(pa.array(sizes == 0)).to_pylist()
+    left_out = [*queries.filter(sizes == 0).to_pylist(), *empty]
+    return Qrels(key, left_out, qrels["document"].combine_chunks())
 
 
-def read_trec_run(path: Path, key: Key, left_out: list[str]) -> Run:
+def read_trec_run(source: Listing, qrels: Qrels, name: str = "the run") -> Run:
     """The rank of each relevant document, in the order of score and then of the rank column."""
-    run = read_word_columns(path, _RUN)
-    queries, starts = _stretches(run["query"])
-    if not _in_order(run, queries, starts):
-        run = run.combine_chunks().sort_by(_ORDER)
-        queries, starts = _stretches(run["query"])
-
-    item = pd.Index(key.items["item_id"]).get_indexer(queries.to_pandas())
+    if isinstance(qrels, Key):
+        qrels = Qrels(qrels, name, pa.array(qrels.units["unit_id"], _TEXT))
+    entries = read_entries(source, RUN, name)
+    run, queries, starts = _ordered(entries.table)
+    key, origin = qrels.key, entries.origin
+    ids = pd.Index([*queries.to_pylist(), *entries.empty_queries], dtype=object)
+    n_listed = np.pad(np.diff(starts), (0, len(entries.empty_queries)))
+    item = pd.Index(key.items["item_id"]).get_indexer(ids)
     in_key = item >= 0
     sizes = np.where(in_key, key.items["n_affected"].to_numpy()[item], 0)
     relevant = pa.array(key.units["unit_id"].to_numpy()[key.unit_rows(item[in_key])], _TEXT)
-    row = _find(run, starts, relevant, sizes, path)
-    ranks = np.where(row < 0, 0, row + 1 - np.repeat(starts[:-1], sizes))
 
-    answers = np.tile([0, 0, 0, False, Status.OK, Status.OK, 0], (in_key.sum(), 1))
-    answers[:, 0], answers[:, -1] = item[in_key], np.diff(starts)[in_key]
-    judged = in_key | queries.to_pandas().isin(left_out).to_numpy()
-    outside = int(np.diff(starts)[~judged].sum())
-    return assemble_run(key, answers, ranks, np.zeros(len(ranks), np.int32), path, outside)
+    ranks = np.zeros(len(relevant), int)
+    if len(run):
+        row = _find(run, starts, relevant, sizes[: len(queries)], origin)
+        first = np.repeat(starts[:-1], sizes[: len(queries)])
+        ranks[: len(row)] = np.where(row < 0, 0, row + 1 - first)
+    if not ranks.any() and np.count_nonzero(n_listed[in_key]) >= _SURELY_FOREIGN:
+        _refuse_foreign(run["document"], qrels.judged, origin)
+    # What came from memory is kept as it was read, since its owner may change it.
+    reread = partial(_answers, source if isinstance(source, Path) else entries)
+    outside = int(n_listed[~in_key & ~ids.isin(qrels.left_out)].sum())
+    scored = ranked_run(
+        key, item[in_key], n_listed[in_key], ranks, origin, lines_outside_key=outside, reread=reread
+    )
+    notes = _against_ranks(run, starts, origin)
+    return replace(scored, path=source if isinstance(source, Path) else None, notes=notes)
+
+
+def _answers(source: Path | Entries) -> Iterator[tuple[int, Answer]]:
+    entries = read_entries(source, RUN, "") if isinstance(source, Path) else source
+    run, queries, starts = _ordered(entries.table)
+    for query, (start, end) in zip(queries.to_pylist(), pairwise(starts), strict=True):
+        yield 0, Answer(query, ranking=run["document"][start:end].to_pylist())
+    yield from ((0, Answer(query, ranking=[])) for query in entries.empty_queries)
+
+
+def _ordered(run: pa.Table) -> tuple[pa.Table, pa.Array, np.ndarray]:
+    """A run with a score and a rank, each query's best first; its queries and their starts."""
+    if "value" in run.column_names:
+        run = run.rename_columns({"value": "rank" if _counts_up(run) else "score"})
+    for name in {"score", "rank"} - {*run.column_names}:
+        run = run.append_column(name, pa.array(np.zeros(len(run))))
+    queries, starts = _stretches(run["query"])
+    if not _in_order(run, queries, starts):
+        run = run.combine_chunks()
+        place = run["query"].chunk(0).dictionary_encode().indices
+        run = run.append_column("place", place).sort_by(_ORDER)
+        queries, starts = _stretches(run["query"])
+    return run, queries, starts
+
+
+def _counts_up(run: pa.Table) -> bool:
+    """Whether every query's values are consecutive whole numbers from 0 or 1, as ranks are."""
+    value = run["value"].to_numpy()
+    if (value != np.floor(value)).any():
+        return False
+    query = run["query"].combine_chunks().dictionary_encode().indices.to_numpy()
+    value, sizes = value[np.lexsort((value, query))], np.bincount(query)
+    starts = np.cumsum(sizes) - sizes
+    expected = np.arange(len(value)) + np.repeat(value[starts] - starts, sizes)
+    return bool(np.isin(value[starts], (0, 1)).all() and (value == expected).all())
+
+
+def _refuse_foreign(ranked: pa.ChunkedArray, judged: pa.Array, origin: Path | Source) -> None:
+    if not pc.any(pc.is_in(ranked, judged)).as_py():
+        raise UnscorableRun(
+            f"no ranked id is in the key: the run has ids such as {ranked[0].as_py()!r} and the "
+            f"key {judged[0].as_py()!r}; write them the same way, or check that the two belong "
+            "together",
+            origin,
+        )
+
+
+def _against_ranks(run: pa.Table, starts: np.ndarray, origin: Path | Source) -> tuple[str, ...]:
+    """Note where the scores overrule the rank column, and refuse if they always reverse it."""
+    score, rank = run["score"].to_numpy(), run["rank"].to_numpy()
+    same_query = np.ones(len(run) + 1, bool)
+    same_query[starts] = False
+    falls = np.flatnonzero((rank[1:] < rank[:-1]) & same_query[1:-1])
+    if not len(falls):
+        return ()
+    # Rows of equal score are in the order of rank, so each tie's ends are its extremes.
+    ties = np.flatnonzero(~same_query | np.pad(score[1:] != score[:-1], 1))
+    lowest, highest = rank[ties[:-1]], rank[ties[1:] - 1]
+    if (lowest[:-1] >= highest[1:])[same_query[ties[1:-1]]].all():
+        raise UnscorableRun(
+            "the scores rise as the ranks do, as distances would, but the highest score is read "
+            "first; to order by rank, negate the scores or set them all to 0",
+            origin,
+        )
+    n_queries = len(np.unique(np.searchsorted(starts, falls, "right")))
+    return (f"scores and ranks disagree in {n_queries:,} of the queries; the scores decide.",)
 
 
 def _stretches(query: pa.ChunkedArray) -> tuple[pa.Array, np.ndarray]:
     """The query of each stretch of equal rows, and where the stretches start and end."""
     encoded = pc.run_end_encode(query.combine_chunks())
-    return encoded.values, np.concatenate([[0], encoded.run_ends])
+    return encoded.values, np.concatenate([[0], encoded.run_ends]).astype(int)
 
 
 def _in_order(run: pa.Table, queries: pa.Array, starts: np.ndarray) -> bool:
@@ -93,7 +185,11 @@ def _in_order(run: pa.Table, queries: pa.Array, starts: np.ndarray) -> bool:
 
 
 def _find(
-    table: pa.Table, starts: np.ndarray, wanted: pa.Array, n_wanted: np.ndarray, path: Path
+    table: pa.Table,
+    starts: np.ndarray,
+    wanted: pa.Array,
+    n_wanted: np.ndarray,
+    origin: Path | Source,
 ) -> np.ndarray:
     """The row of each query's wanted documents, or -1. A repeated document is an error."""
     wanted_starts = np.concatenate([[0], np.cumsum(n_wanted)])
@@ -110,18 +206,18 @@ def _find(
         order = np.argsort(listed, kind="stable")
         ordered = listed[order]
         for twin in ordered[1:][ordered[1:] == ordered[:-1]]:
-            raise _repeated(rows.filter(pa.array(listed == twin)), path)
+            raise _repeated(rows.filter(pa.array(listed == twin)), origin)
         found = order[np.searchsorted(ordered, needed).clip(max=len(rows) - 1)]
         return np.where(listed[found] == needed, found + starts[first], -1)
 
     return np.concatenate(list(threaded_map(look_up, pairwise([*cuts, len(n_wanted)]))))
 
 
-def _repeated(rows: pa.Table, path: Path) -> InputError:
+def _repeated(rows: pa.Table, origin: Path | Source) -> InputError:
     twins = rows.sort_by("line").to_pylist()
     return InputError(
-        f"document {twins[0]['document']!r} of query {twins[0]['query']!r} is also on line "
-        f"{twins[0]['line']}; remove one",
-        path,
+        f"document {twins[0]['document']!r} of query {twins[0]['query']!r} is also on "
+        f"{position(origin, twins[0]['line'])}; remove one",
+        origin,
         twins[1]["line"],
     )

@@ -1,7 +1,7 @@
 """Columns parted by any run of spaces or tabs, which pyarrow's CSV reader cannot split."""
 
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -10,19 +10,21 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..errors import InputError
+from ..errors import FROM_MEMORY, InputError
 from .lines import MAX_LINE_BYTES, NOT_UTF8, empty_file, line_too_long, open_bytes
 from .threads import threaded_map
 
 _BLOCK_BYTES = 2**20
+_KINDS = dict.fromkeys(("query", "document"), pa.string())
+_KINDS |= dict.fromkeys(("relevance", "rank", "score", "value"), pa.float64())
 
 
 class _BadLine(Exception):
     """A cause, and the line's position in its block."""
 
 
-def read_word_columns(path: Path, layout: Mapping[str, pa.DataType | None]) -> pa.Table:
-    """The columns that ``layout`` gives a type, and ``line``. A line may be a # comment."""
+def read_word_columns(path: Path, layout: Sequence[str]) -> pa.Table:
+    """The ids and numbers of ``layout``, and ``line``. Comments and words after a tag are left."""
     tables, first_line = [], 1
     try:
         for columns, lines, n_lines in threaded_map(partial(_split, layout=layout), _blocks(path)):
@@ -48,9 +50,7 @@ def _blocks(path: Path) -> Iterator[bytes]:
                 return
 
 
-def _split(
-    block: bytes, layout: Mapping[str, pa.DataType | None]
-) -> tuple[dict[str, pa.Array], np.ndarray, int]:
+def _split(block: bytes, layout: Sequence[str]) -> tuple[dict[str, pa.Array], np.ndarray, int]:
     data = np.frombuffer(block, np.uint8)
     breaks = np.flatnonzero(data == ord("\n"))
     if len(block) - breaks[-2] > MAX_LINE_BYTES:
@@ -68,16 +68,18 @@ def _split(
     n_words = np.diff(first_word)
     lines = np.flatnonzero(n_words)
     lines = lines[data[edges[2 * first_word[lines]]] != ord("#")]
-    for line in lines[n_words[lines] != len(layout)][:1]:
+    spare = n_words[lines] - len(layout)
+    for line in lines[spare < 0 if layout[-1] == "tag" else spare != 0][:1]:
         cause = f"expected {len(layout)} columns ({' '.join(layout)}) but found {n_words[line]}"
-        raise _BadLine(f"{cause}; complete or remove the line", line)
+        raise _BadLine(f"{cause}; complete or remove the line, or {FROM_MEMORY}", line)
+    for line in lines[spare >= len(layout) - 1]:
+        if b"Q0" in block[breaks[line] : breaks[line + 1]].split()[len(layout) :]:
+            raise _BadLine("two entries share this line; put a line break between them", line)
     first_piece = pa.array(2 * first_word[lines])
     columns = {
-        name: _converted(
-            pc.take(pieces[2 * at :], first_piece, boundscheck=False), name, kind, lines
-        )
-        for at, (name, kind) in enumerate(layout.items())
-        if kind is not None
+        name: _converted(pc.take(pieces[2 * at :], first_piece, boundscheck=False), name, lines)
+        for at, name in enumerate(layout)
+        if name in _KINDS
     }
     return columns, lines, len(breaks) - 1
 
@@ -91,7 +93,9 @@ def _first_words(starts: np.ndarray, breaks: np.ndarray, width: int) -> np.ndarr
     return np.searchsorted(starts, breaks)
 
 
-def _converted(words: pa.Array, name: str, kind: pa.DataType, lines: np.ndarray) -> pa.Array:
+def _converted(words: pa.Array, name: str, lines: np.ndarray) -> pa.Array:
+    kind = _KINDS[name]
+
     def cast(part: pa.Array) -> pa.Array | None:
         with suppress(pa.ArrowInvalid):
             values = part.cast(kind)

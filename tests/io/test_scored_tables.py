@@ -156,7 +156,9 @@ REFUSED = [
     (SHORT + ",budget\na,1,0.5,", 2, "give the row a budget"),
     (SHORT + ",budget,k\na,1,0.5,2,10", 2, "either a budget or a fixed k"),
     (SHORT + ",Recall\na,1,1,0", 1, "both mean recall"),
-    (SHORT + "@2G,recall@3G\na,1,1,0", 1, "both mean recall"),
+    (SHORT + ",recall@3G\na,1,1,0", 1, "both mean recall"),
+    (SHORT + "@2G,Recall@2.0G\na,1,1,0", 1, "both mean recall"),
+    (SHORT + "@5,recall@9,complete\na,1,1,1,1", 1, "both mean recall"),
     (SHORT + "@2G,complete@3G\na,1,1,1", 1, "different depths"),
     (SHORT + "@3G,budget\na,1,1,2", 2, "disagrees with the header"),
     (SHORT + "@top\na,1,1", 1, "unclear"),
@@ -248,7 +250,7 @@ def test_an_absent_item_scores_zero_only_where_the_system_was_run(tmp_path):
         "system,item_id,split,recall,n_affected,cutoff\n"
         "a,1,report,1,4,8\na,2,report,1,5,10\na,3,selection,1,4,8\nb,1,report,1,4,8\n"
     )
-    added = table(tmp_path, text).iloc[4:]
+    added = table(tmp_path, text, missing="zero").iloc[4:]
     shown = ["system", "item_id", "status", "recall", "complete", "cutoff"]
     assert added[shown].to_numpy().tolist() == [["b", "2", "missing", 0, 0, 10]]
     assert added[["edited_found", "copy_exact", "completion_depth"]].isna().all(axis=None)
@@ -298,7 +300,7 @@ def test_parquet_files_of_several_machines_combine(tmp_path, study):
     assert_frame_equal(joined.reset_index(drop=True), scores, check_exact=True)
 
     scores.tail(1).to_parquet(tmp_path / "twice.parquet")
-    with pytest.raises(rk.InputError, match=r"twice\.parquet, line 1: .*s02-report\.parquet"):
+    with pytest.raises(rk.InputError, match=r"twice\.parquet, row 1: .*s02-report\.parquet"):
         rk.load(tmp_path)
 
 

@@ -15,7 +15,7 @@ from tests.studies import SHARED_DATA, needs_shared_data
 
 QRELS = "007 0 a#1 2\n007 0 b -1\n007 0 c 1\nNA 0 a 1\nNA 0 z 1\nnone 0 a 0\nunrun 0 a 1\n"
 RUN = (
-    "007 Q0 b 9 0.1000000002 t\n007 Q0 c 8 0.1000000001 t\n007 Q0 x 1 0.1 t\n007 Q0 a#1 2 0.1 t\n"
+    "007 Q0 b 7 0.1000000002 t\n007 Q0 c 8 0.1000000001 t\n007 Q0 x 1 0.1 t\n007 Q0 a#1 2 0.1 t\n"
     "NA Q0 a 1 5 t\nnone Q0 a 1 1 t\nother Q0 a 1 1 t\n"
 )
 
@@ -24,7 +24,7 @@ def load(folder, qrels=QRELS, run=RUN):
     (folder / "runs").mkdir(exist_ok=True)
     for name, text in (("qrels.txt", qrels), ("runs/sys.run", run)):
         (folder / name).write_bytes(text if isinstance(text, bytes) else text.encode())
-    return rk.load(folder)
+    return rk.load(folder, missing="zero")
 
 
 @pytest.mark.parametrize(
@@ -48,10 +48,12 @@ def test_hand_worked_study_as_people_save_it(tmp_path, resave):
         ["unrun", "missing", 0, inf],
     ]
     assert scores[["edited_found", "copy_exact", "numeric_span"]].isna().all(axis=None)
-    assert study.notes == [
+    assert {*study.notes} == {
         "Left out 1 of the queries, which have nothing relevant.",
         "sys: left out 1 line(s) outside the key.",
-    ]
+        "sys: 1 missing item(s) score zero.",
+        "sys: scores and ranks disagree in 1 of the queries; the scores decide.",
+    }
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,147 @@
+"""Judgements and rankings, in any of their layouts, as a row per query and document."""
+
+import re
+from collections.abc import Mapping, Sequence
+from itertools import chain
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import msgspec
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from ..errors import FROM_MEMORY, InputError, Source
+from .grids import PARQUET, parquet_frame, table_suffix
+from .headers import squeezed
+from .lines import NOT_UTF8, numbered_lines, open_bytes
+from .word_columns import read_word_columns
+
+Listing = Path | Mapping[Any, Mapping[Any, float]] | pd.DataFrame
+
+QRELS = ("query", "iteration", "document", "relevance")
+RUN = ("query", "Q0", "document", "rank", "score", "tag")
+# The headers of BEIR, ranx, PyTerrier and ir_measures, and ours. The first that is present counts.
+_HEADERS = {
+    "query": ("itemid", "queryid", "qid", "topic", "query"),
+    "document": ("unitid", "docno", "docid", "corpusid", "document", "pid"),
+    "score": ("relevance", "score", "label", "rel", "grade"),
+    "rank": ("rank",),
+}
+
+
+class Entries(NamedTuple):
+    """A table of ``query``, ``document``, ``line`` and numbers.
+
+    Those are a ``score`` or grade, a ``rank``, or the unnamed ``value`` of three columns.
+    """
+
+    table: pa.Table
+    origin: Path | Source
+    empty_queries: Sequence[str] = ()
+
+
+def read_entries(source: Listing, layout: Sequence[str], name: str) -> Entries:
+    """Read a source, whose text has ``layout`` or three columns. Errors call memory ``name``."""
+    if isinstance(source, pd.DataFrame):
+        return _from_frame(source, Source(name, "row", source.index.tolist()))
+    if isinstance(source, Mapping):
+        return _from_mapping(source, name)
+    if table_suffix(source) in PARQUET:
+        return _from_frame(parquet_frame(source), Source(source))
+    if table_suffix(source) == ".json":
+        return _from_mapping(_nested_json(source), source)
+
+    lines = (one for one in numbered_lines(source) if not one[1].lstrip().startswith(b"#"))
+    number, first = next(lines, (1, b""))
+    if is_long(re.split(r"[\s,]", first.decode(errors="replace"))):
+        return _from_delimited(source, number, "," if b"," in first else r"\s+")
+    if len(first.split()) == 3:
+        layout = ("query", "document", "value")
+    return Entries(read_word_columns(source, layout), source)
+
+
+def is_long(headers: Any) -> bool:
+    """Whether a frame, or a list of headers, has a row per query and document."""
+    found = _named(headers)
+    return len(found) > 2 and {"query", "document"} <= {*found}
+
+
+def _named(headers: Any) -> dict[str, Any]:
+    present = {squeezed(str(header)): header for header in headers}
+    return {
+        name: present[one]
+        for name, all_ in _HEADERS.items()
+        for one in all_[::-1]
+        if one in present
+    }
+
+
+def _nested_json(path: Path) -> Any:
+    with open_bytes(path) as file:
+        try:
+            return msgspec.json.decode(file.read(), type=dict)
+        except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+            cause = f'not JSON of the form {{"query": {{"document": score}}}} ({error})'
+            raise InputError(f"{cause}; correct it, or {FROM_MEMORY}", path) from None
+
+
+def _from_mapping(scores: Mapping[Any, Any], name: object) -> Entries:
+    queries = pa.array(map(str, scores), pa.string())
+    origin = Source(name, "query", [*map(repr, queries.to_pylist())])
+    for number, one in enumerate(scores.values(), 1):
+        if not isinstance(one, Mapping):
+            raise InputError("give it a mapping from id to number", origin, number)
+    sizes = np.array([len(one) for one in scores.values()], int)
+    place = np.repeat(np.arange(len(sizes)), sizes)
+    columns = {
+        "document": [*chain.from_iterable(scores.values())],
+        "score": [*chain.from_iterable(one.values() for one in scores.values())],
+    }
+    typed = {name: _typed(cells, name, place + 1, origin) for name, cells in columns.items()}
+    table = pa.table({"query": queries.take(place), **typed, "line": place + 1})
+    return Entries(table, origin, queries.filter(sizes == 0).to_pylist())
+
+
+def _from_delimited(path: Path, header_line: int, separator: str) -> Entries:
+    as_typed = {"dtype": str, "na_values": "", "keep_default_na": False, "skip_blank_lines": False}
+    with open_bytes(path) as file:
+        try:
+            frame = pd.read_csv(file, sep=separator, skiprows=header_line - 1, **as_typed)
+        except (pd.errors.ParserError, UnicodeError) as error:
+            cause = NOT_UTF8 if isinstance(error, UnicodeError) else f"{error}".strip()
+            raise InputError(cause, path) from None
+    if not isinstance(frame.index, pd.RangeIndex):
+        raise InputError("the row has more cells than the header", path, header_line + 1)
+    frame = frame.dropna(how="all")
+    return _from_frame(frame, path, frame.index.to_numpy() + header_line + 1)
+
+
+def _from_frame(frame: pd.DataFrame, origin: Path | Source, lines: Any = None) -> Entries:
+    if not is_long(frame) or not frame.columns.is_unique:
+        found = ", ".join(map(str, frame))
+        cause = f"expected one column each for query_id, doc_id, and score or rank, not {found}"
+        raise InputError(cause, origin)
+    line = np.arange(len(frame)) + 1 if lines is None else lines
+    columns = {name: _typed(frame[one], name, line, origin) for name, one in _named(frame).items()}
+    return Entries(pa.table(columns | {"line": line}), origin)
+
+
+def _typed(cells: Any, name: str, line: np.ndarray, origin: Path | Source) -> pa.Array:
+    """A column of ids as text, or of scores or ranks as floats, with no value lacking."""
+    kind = pa.string() if name in ("query", "document") else pa.float64()
+    try:
+        values = pa.array(cells, kind, from_pandas=True)
+    except (pa.ArrowException, OverflowError):
+        series = pd.Series(cells)
+        if kind == pa.string():  # convert_dtypes makes 7.0 the id 7
+            series = series.convert_dtypes().astype("string")
+        else:
+            series = series.where(pd.to_numeric(series, errors="coerce").notna()).astype(float)
+        values = pa.array(series, kind, from_pandas=True)
+    if values.null_count:
+        row = values.is_null().index(True).as_py()
+        wanted = "an id" if kind == pa.string() else "a number"
+        cause = f"the {name} {[*cells][row]!r} is not {wanted}; correct or remove it"
+        raise InputError(cause, origin, int(line[row]))
+    return values
