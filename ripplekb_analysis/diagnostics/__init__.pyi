@@ -1,3 +1,12 @@
+from ._beside_published import beside_published as beside_published
+from ._claims import claims as claims
+from ._published import PUBLISHED_CAVEATS as PUBLISHED_CAVEATS
+from ._published import published as published
+from ._published_implications import published_implications as published_implications
+from ._published_intervals import published_intervals as published_intervals
+from ._published_pairs import published_pairs as published_pairs
+from ._published_partition import published_partition as published_partition
+from ._published_prose import published_prose as published_prose
 from .chance_levels import chance as chance
 from .conformal_cutoff import calibrate_cutoff as calibrate_cutoff
 from .copied_text import copying as copying
@@ -11,11 +20,6 @@ from .opposite_orders import reversals as reversals
 from .overturning import fragility as fragility
 from .partition_gaps import partition_differences as partition_differences
 from .perturbed_keys import key_errors as key_errors
-from .published_figures import PUBLISHED_CAVEATS as PUBLISHED_CAVEATS
-from .published_figures import beside_published as beside_published
-from .published_figures import published as published
-from .published_figures import published_intervals as published_intervals
-from .published_figures import published_prose as published_prose
 from .recovered_units import misses as misses
 from .recovered_units import recovery as recovery
 from .recovered_units import recovery_by_hops as recovery_by_hops

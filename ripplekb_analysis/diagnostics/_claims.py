@@ -1,0 +1,195 @@
+"""The post's claims: what its own figures settle, and what a study shows."""
+
+from collections.abc import Callable, Iterator
+from math import floor
+from typing import Any, Unpack
+
+import pandas as pd
+
+from .. import diagnostics
+from ..errors import UnsupportedError
+from ..estimators import compare
+from ..options import Options, for_estimate
+from ..scoring import score
+from ..study import Study
+from ._beside_published import beside_published, published_rows
+from ._published import ENDS
+from ._published_implications import OPUS, published_implications
+from ._published_pairs import published_pairs
+from .rounded_table import ROUNDING
+
+_BM25, _RERANK, _SONNET = "BM25 on the edit", "BM25 + embedding rerank", "Claude Sonnet 5"
+
+
+def claims(study: Study, **options: Unpack[Options]) -> pd.DataFrame:
+    """Set each claim of the post beside what its figures settle and what this study shows.
+
+    Each system that is mapped to a published row adds a reproduction check: its six figures, on
+    all the study's items and by the post's method, against the published ones as rounded.
+
+    Parameters
+    ----------
+    study : Study
+    **options
+        Those of ``score`` and ``estimate``. Scores are always at 2G, as the published ones are.
+
+    Returns
+    -------
+    DataFrame
+        ``claim``; ``deduced``, from the published figures; and ``computed``, from the study's real
+        systems. A reproduction check also has its ``published_row`` and ``n_cells_matched``.
+    """
+    interval = for_estimate(options)
+    shown, pairs = _Shown(study, interval), published_pairs()
+    found = pairs[pairs["verdict"] == "differs"].set_index(["system", "baseline", "metric"])
+    gaps = found["difference"].unstack()
+    reversed_pairs = gaps.index[gaps["complete"] * gaps["recall"] < 0]
+    led = sum(_SONNET in pair for pair in gaps["complete"].dropna().index)
+    rerank = pairs.set_index(["system", "baseline", "metric"]).loc[_RERANK, _BM25, "complete"]
+    unfenced, _, only_edit = published_implications()["low"]
+
+    rows: list[tuple[str, str, Callable[[], str]]] = [
+        (
+            "Recall and completion order systems differently.",
+            f"Settled: {len(reversed_pairs)} pairs reverse, whatever the pairing.",
+            shown.reversals,
+        ),
+        (
+            "Opus 5 beats BM25 on recall, yet completes fewer items.",
+            "Settled." if (OPUS, _BM25) in reversed_pairs else "Open.",
+            lambda: shown.pair(OPUS, _BM25),
+        ),
+        (
+            "Reranking BM25 may raise recall and lower completion.",
+            f"Open: for completion, p is {rerank['p_low']:.3f} to {rerank['p_high']:.2f}.",
+            lambda: shown.pair(_RERANK, _BM25),
+        ),
+        ("Sonnet 5 completes the most.", f"Settled against {led} rivals.", shown.leader),
+        (
+            "Random order finds half, and completes almost nothing.",
+            "As published; it depends on item sizes.",
+            shown.chance,
+        ),
+        (
+            "The edited sentence itself can be missed.",
+            f"Opus missed only that on at least {floor(100 * only_edit)}% of items.",
+            shown.edit_found,
+        ),
+        (
+            "Code fences are a separate loss.",
+            f"Qwen3 completes {unfenced:.0%} of its unfenced replies.",
+            shown.fences,
+        ),
+        ("Recovered units are copied exactly.", "Open: only Opus's rate is given.", shown.copying),
+    ]
+    told = [{"claim": claim, "deduced": text, "computed": _try(say)} for claim, text, say in rows]
+    columns = ["claim", "deduced", "computed", "published_row", "n_cells_matched"]
+    return pd.DataFrame([*told, *_reproduction(study, interval)], columns=columns)
+
+
+def _try(say: Callable[[], str]) -> str:
+    try:
+        return say()
+    except UnsupportedError:
+        return "This study cannot tell."
+
+
+def _percent(share: float) -> str:
+    """Whole percentages, except where they would pass for none or all."""
+    return f"{share:.{int(0 < min(share, 1 - share) < 0.01)}%}"
+
+
+class _Shown:
+    """What a study's real systems show of each claim, in a few words."""
+
+    def __init__(self, study: Study, interval: dict[str, Any]) -> None:
+        self._study, self._interval = study, interval
+        self._system = {row: name for name, row in published_rows(study).items()}
+
+    def _real(self, at_least: int = 1) -> Study:
+        """Partial runs are left out, since their means are on other items."""
+        study, partial = self._study, self._study.coverage["partial"]
+        names = [n for n in study.systems if not (study.system_info[n].scripted or partial[n])]
+        if len(names) < at_least:
+            raise UnsupportedError("Too few real systems.")
+        return study.select(systems=names)
+
+    def _means(self, column: str, parser: str = "strict") -> pd.Series:
+        """Each system's mean over items, by label."""
+        scores = score(self._real(), budget=2, parser=parser)
+        if column not in scores or scores[column].isna().all():
+            raise UnsupportedError(f"No {column}.")
+        means = scores.groupby(["system", "item_id"])[column].mean().groupby("system").mean()
+        return means.dropna().rename(lambda name: self._study.system_info[name].label)
+
+    def _extreme(self, means: pd.Series, value: float) -> str:
+        names = means.index[(means - value).abs() < 1e-9]
+        return f"{_percent(value)} ({names[0] if len(names) == 1 else f'{len(names)} systems'})"
+
+    def reversals(self) -> str:
+        n_firm = diagnostics.reversals(self._real(2), budget=2, **self._interval)["firm"].sum()
+        return f"Firm reversals: {n_firm or 'none'}."
+
+    def pair(self, row: str, baseline_row: str) -> str:
+        if not {row, baseline_row} <= self._system.keys():
+            return "Not run."
+        system, baseline = self._system[row], self._system[baseline_row]
+        scores = score(self._study.select(systems=[system, baseline]), budget=2)
+        gaps = compare(scores, baseline=baseline, **self._interval).set_index("metric")["estimate"]
+        if len(gaps.dropna()) < 2:
+            raise UnsupportedError("Both metrics are needed.")
+        return f"Recall {gaps['recall']:+.2f}, completion {100 * gaps['complete']:+.0f} pp."
+
+    def leader(self) -> str:
+        means = self._means("complete")
+        return f"Highest: {self._extreme(means, means.max())}."
+
+    def chance(self) -> str:
+        level = diagnostics.chance(self._study, budget=2).set_index("metric")["estimate"]
+        return f"Recall {level['recall']:.2f}, completion {_percent(level['complete'])}."
+
+    def edit_found(self) -> str:
+        means = self._means("edited_found")
+        return f"Found least often: {self._extreme(means, means.min())}."
+
+    def fences(self) -> str:
+        gains = (self._means("complete", "unfence") - self._means("complete")).clip(lower=0)
+        if not gains.any():
+            return "They cost no completion."
+        return f"Most lost: {self._extreme(gains, gains.max()).replace('%', ' pp', 1)}."
+
+    def copying(self) -> str:
+        means = self._means("copy_exact")
+        return f"Lowest: {self._extreme(means, means.min())}."
+
+
+def _reproduction(study: Study, interval: dict[str, Any]) -> Iterator[dict]:
+    """The six figures of each mapped system, against those of its published row."""
+    if not (mapped := published_rows(study)):
+        return
+    try:
+        pooled = study.whole.select(systems=list(mapped))
+        both = beside_published(pooled, **interval | {"method": "percentile"})
+    except UnsupportedError:
+        return
+    for system, row in mapped.items():
+        ours, theirs = (
+            both[(both["system"] == name) & (both["origin"] == origin)]
+            .set_index("metric")
+            .reindex(["complete", "recall"])
+            for name, origin in ((system, "computed"), (row, "published"))
+        )
+        matched = int(((ours[ENDS] - theirs[ENDS]).abs() <= ROUNDING).to_numpy().sum())
+        label, n_items = study.system_info[system].label, ours["n_items"].max()
+        yield {
+            "claim": f"{row}: {_as_printed(theirs)}.",
+            "deduced": "As published.",
+            "computed": f"{label}, {n_items:,.0f} items: {_as_printed(ours)}. {matched} of 6 match.",
+            "published_row": row,
+            "n_cells_matched": matched,
+        }
+
+
+def _as_printed(cells: pd.DataFrame) -> str:
+    complete, recall = cells[ENDS].to_numpy()
+    return "{:.0f}% ({:.0f}–{:.0f}), {:.2f} ({:.2f}–{:.2f})".format(*100 * complete, *recall)

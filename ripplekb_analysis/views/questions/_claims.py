@@ -1,0 +1,50 @@
+"""The post's claims, and the reproduction check."""
+
+from __future__ import annotations
+
+import pandas as pd
+
+from ...study import Study
+from ..render import origins, wording
+from ..render.frames import records, require
+from ..render.question import Question
+from ..render.table import Row, Table
+from ..render.telling import Finding
+
+_COLUMNS = ("claim", "deduced", "computed", "published_row", "n_cells_matched")
+_CELLS = 6
+
+
+def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
+    """Each claim beside the post's figures and this study's, from ``diagnostics.claims``."""
+    require(frame, _COLUMNS, "diagnostics.claims")
+    is_check = frame["published_row"].notna()
+    claims, checks = (
+        [[row[name] for name in _COLUMNS[:3]] for row in records(part)]
+        for part in (frame[~is_check], frame[is_check])
+    )
+    body: list[Row] = [*claims]
+    notes = ["All at 2G."]
+    if checks:
+        body += ["Reproduction: completion, recall and their percentile intervals", *checks]
+        notes.append("Bootstrap noise can move an end of recall's interval by its last digit.")
+    header = ["Claim", "Its figures (deduced)", "This study (computed)"]
+    return Table("The post's claims", frame, header, body, notes, 3)
+
+
+def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
+    """How much of the published table this study reproduces, from ``diagnostics.claims``."""
+    require(frame, _COLUMNS, "diagnostics.claims")
+    matched = frame["n_cells_matched"].dropna()
+    if matched.empty:
+        return []
+    count, total = int(matched.sum()), _CELLS * len(matched)
+    cells = f"published figures of {wording.counted(len(matched), 'system')}, as rounded."
+    if count == total:
+        return [Finding(f"This study reproduces all {total} {cells}", 1.1)]
+    return [f"This study matches {count} of the {total} {cells} {origins.OTHER_ITEMS}"]
+
+
+QUESTION = Question(
+    "claims", "The post's claims", "diagnostics.claims", table=table, findings=findings
+)

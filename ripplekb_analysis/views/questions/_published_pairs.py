@@ -1,0 +1,94 @@
+"""Paired tests of the published systems, as far as their table bounds them."""
+
+from __future__ import annotations
+
+import pandas as pd
+
+from ...study import Study
+from ..render import wording
+from ..render.frames import records, require
+from ..render.question import Question
+from ..render.shapes import Cell, listing
+from ..render.table import Table
+from ..render.telling import real_rows
+
+_COLUMNS = ("system", "baseline", "metric", "difference", "p_low", "p_high", "verdict")
+_SOURCE = "diagnostics.published_pairs"
+_NOTE = (
+    "Deduced from the published table (2G), over all per-item scores that fit it. The range of p is "
+    "uncorrected: certain for completion, approximate for recall. After Holm's correction a pair "
+    "differs whatever the pairing of its items, cannot differ, or is open."
+)
+
+
+def _p_range(row: wording.Record) -> str:
+    return " to ".join(dict.fromkeys(wording.p_value(row[end]) for end in ("p_low", "p_high")))
+
+
+def _by_pair(frame: pd.DataFrame) -> dict[tuple[str, str], dict[str, wording.Record]]:
+    pairs: dict[tuple[str, str], dict[str, wording.Record]] = {}
+    for row in records(frame):
+        pairs.setdefault((row["system"], row["baseline"]), {})[row["metric"]] = row
+    return pairs
+
+
+def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
+    """Each pair's difference, range of p and verdict, from ``diagnostics.published_pairs``."""
+    require(frame, _COLUMNS, _SOURCE)
+    pairs = _by_pair(frame)
+
+    def cell(metric: str, show: Cell) -> Cell:
+        def of_pair(pair: wording.Record) -> str:
+            row = pairs[pair["system"], pair["baseline"]].get(metric)
+            return show(row) if row else ""
+
+        return of_pair
+
+    def verdict(row: wording.Record) -> str:
+        return f"{wording.difference(row['difference'], row['metric'])}, {row['verdict']}"
+
+    columns = {}
+    for metric in frame["metric"].unique():
+        noun = wording.metric_noun(metric)
+        columns |= {noun.capitalize(): cell(metric, verdict), f"p, {noun}": cell(metric, _p_range)}
+    shown = frame.drop_duplicates(["system", "baseline"])
+    title = "Paired tests, deduced from the published table"
+    return listing(title, frame, None, columns, shown=shown, text=[*columns][::2], notes=[_NOTE])
+
+
+def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
+    """How many pairs differ, and which reversals are firm, from ``diagnostics.published_pairs``."""
+    frame, name = real_rows(frame, None, _COLUMNS, _SOURCE)
+    told = []
+    for metric, rows in frame.groupby("metric", sort=False):
+        count = rows["verdict"].value_counts()
+        told.append(
+            f"Deduced: {wording.metric_noun(str(metric))} differs in "
+            f"{'about ' * (metric == 'recall')}{count.get('differs', 0)} of the "
+            f"{wording.counted(len(rows), 'pair')} whatever the pairing, is open in "
+            f"{count.get('open', 0)}, and cannot differ in {count.get('cannot differ', 0) or 'none'}."
+        )
+    firm: dict[str, list[str]] = {}
+    unsettled = []
+    for pair, own in _by_pair(frame).items():
+        if len(own) == 2 and own["recall"]["difference"] * own["complete"]["difference"] < 0:
+            finder, finisher = map(name, pair if own["recall"]["difference"] > 0 else pair[::-1])
+            verdicts = {row["verdict"] for row in own.values()}
+            if verdicts == {"differs"}:
+                firm.setdefault(finder, []).append(finisher)
+            elif own["complete"]["verdict"] == "open":
+                p_range = _p_range(own["complete"])
+                unsettled.append(f"{finder} against {finisher} (p for completion {p_range})")
+    told += (
+        f"Deduced: {finder} has higher recall and lower completion than {wording.listed(others)}, "
+        "whatever the pairing."
+        for finder, others in firm.items()
+    )
+    if unsettled:
+        told.append(f"Deduced: the table leaves a reversal open for {wording.listed(unsettled)}.")
+    return told
+
+
+QUESTION = Question(
+    "published_pairs", "Published pairs, deduced", _SOURCE, table=table, findings=findings
+)

@@ -1,0 +1,119 @@
+"""The published systems on the held-out items, as far as their table bounds them."""
+
+from __future__ import annotations
+
+from itertools import permutations
+
+import pandas as pd
+
+from ...study import Study
+from .. import render
+from ..render import wording
+from ..render.frames import records, require
+from ..render.question import Question
+from ..render.shapes import Cell, listing
+from ..render.table import Table
+from ..render.telling import real_rows
+
+_COLUMNS = ("system", "low", "high", "conf_low", "conf_high", "pooled", "n_items")
+_SOURCE = "diagnostics.published_partition"
+_RANGES = {"For certain": "", "If split at random": "conf_"}
+_NOTE = (
+    "Deduced from the published table (2G); the authors give no scores by partition. A random "
+    "split falls in its range with 95% probability."
+)
+
+
+def _title(frame: pd.DataFrame) -> str:
+    return f"Completion on {frame['n_items'].max()} of the {frame['n_pooled'].max()} items, deduced"
+
+
+def _counts(row: wording.Record, prefix: str) -> str:
+    ends = (round(row[prefix + end] * row["n_items"]) for end in ("low", "high"))
+    return " to ".join(map(str, dict.fromkeys(ends)))
+
+
+def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
+    """Bounds on each system's completion, from ``diagnostics.published_partition``."""
+    require(frame, _COLUMNS, _SOURCE)
+
+    def bounds(prefix: str) -> Cell:
+        return lambda row: (
+            f"{_counts(row, prefix)} "
+            f"({wording.span(row[prefix + 'low'], row[prefix + 'high'], 'complete')}%)"
+        )
+
+    columns: dict[str, Cell] = {"Published, all items": lambda row: wording.percent(row["pooled"])}
+    columns |= {label: bounds(prefix) for label, prefix in _RANGES.items()}
+    shown = frame.sort_values("pooled", ascending=False, kind="stable")
+    return listing(_title(frame), frame, None, columns, shown=shown, notes=[_NOTE])
+
+
+@render.titled
+def figure(
+    frame: pd.DataFrame, *, study: Study | None = None, ax: render.Axes | None = None
+) -> render.Axes:
+    """Both ranges around each published rate, from ``diagnostics.published_partition``."""
+    require(frame, _COLUMNS, _SOURCE)
+    ranges = pd.concat(
+        frame[["system", "post_hoc", "origin"]].assign(
+            metric="complete",
+            estimate=frame["pooled"],
+            conf_low=frame[f"{prefix}low"],
+            conf_high=frame[f"{prefix}high"],
+            method="exact",
+            kind=label,
+        )
+        for label, prefix in _RANGES.items()
+    )
+    label = f"Completion on {frame['n_items'].max()} items"
+    notes = [_NOTE, "Markers stand at the published rate on all items."]
+    return render.dots(_title(frame), ranges, None, ax, series="kind", axis_label=label, notes=notes)
+
+
+def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
+    """Which published conclusions would survive, from ``diagnostics.published_partition``."""
+    frame, name = real_rows(frame, None, _COLUMNS, _SOURCE)
+    if len(rows := records(frame)) < 2:
+        return []
+    ahead = [(one, other) for one, other in permutations(rows, 2) if one["pooled"] > other["pooled"]]
+    certain = [(one, other) for one, other in ahead if one["low"] > other["high"]]
+    likely = [(one, other) for one, other in ahead if one["conf_low"] > other["conf_high"]]
+    leader = max(rows, key=lambda row: row["pooled"])
+
+    def keeps_lead(pairs: list) -> bool:
+        return sum(one is leader for one, _ in pairs) == len(rows) - 1
+
+    fate = "survives a random split, but is not certain" if keeps_lead(likely) else "may not survive"
+    told = [
+        f"Deduced: on {leader['n_items']} of the {leader['n_pooled']} items, {len(certain)} of the "
+        f"{len(ahead)} orderings by completion hold for certain, and {len(likely)} if the split was "
+        "random.",
+        f"The lead of {name(leader['system'])} "
+        f"{'holds for certain' if keeps_lead(certain) else fate}: it completes "
+        f"{_counts(leader, '')} items, or {_counts(leader, 'conf_')} if the split was random.",
+        *(f"{name(row['system'])} still completes none." for row in rows if not row["high"]),
+    ]
+    reversals: dict[bool, dict[str, list[str]]] = {True: {}, False: {}}
+    for one, other in ahead:
+        if other["recall_pooled"] > one["recall_pooled"]:
+            holds = (one, other) in likely and other["recall_conf_low"] > one["recall_conf_high"]
+            reversals[holds].setdefault(name(other["system"]), []).append(name(one["system"]))
+    for holds, finders in reversals.items():
+        if finders:
+            named = "; ".join(f"{a} against {wording.listed(b)}" for a, b in finders.items())
+            told.append(
+                "Higher recall with lower completion "
+                f"{'survives' if holds else 'may not survive'} a random split for {named}."
+            )
+    return told
+
+
+QUESTION = Question(
+    "published_partition",
+    "Published scores on 90 items, deduced",
+    _SOURCE,
+    table=table,
+    figure=figure,
+    findings=findings,
+)
