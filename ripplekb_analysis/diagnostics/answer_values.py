@@ -1,36 +1,35 @@
-"""What the diagnostics share: checking for a column, and estimating values given per answer."""
+"""What the diagnostics share: laying out a study's answers, and estimating a value of each."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from ..errors import UnsupportedError
-from ..estimators import estimate
-from ..metrics import HEADLINE_METRICS
-from ..options import Interval
+from ..estimators import estimate, grouping
+from ..estimators.columns import headline_metrics
+from ..estimators.groups import grouped
+from ..options import Options, Scoring, for_estimate, for_score
+from ..scoring.prefix import Prefix
+from ..study import Study
 
 
-def require_columns(scores: pd.DataFrame, analysis: str, **meanings: str) -> None:
-    """Refuse an analysis if no answer that was given has a value in one of these columns."""
-    given = scores["status"] != "missing"
-    for column, meaning in meanings.items():
-        if not (scores[column].notna() & given).any():
-            raise UnsupportedError(f"{analysis} needs {meaning}, which this study lacks.")
+def prefix_of(study: Study, options: Options) -> Prefix:
+    """The study's rankings under the parser and cutoff of these options."""
+    return Prefix.of(study, Scoring(**for_score(options)))
 
 
 def estimate_values(
-    scores: pd.DataFrame, values: Mapping[str, Any], interval: Interval, **labels: Any
+    scores: pd.DataFrame, values: Mapping[str, Any], options: Options, **labels: Any
 ) -> pd.DataFrame:
     """Estimate each of the values; ``labels`` become columns after ``system``."""
-    frame = estimate(scores.assign(**values), metrics=list(values), **vars(interval))
+    frame = estimate(scores.assign(**values), metrics=list(values), **for_estimate(options))
     return labelled(frame, **labels)
 
 
 def labelled(frame: pd.DataFrame, **labels: Any) -> pd.DataFrame:
-    """The frame with constant columns after ``system``."""
-    return frame.assign(**labels)[["system", *labels, *frame.columns.drop("system")]]
+    """The frame with constant columns after ``system``, recorded as grouping it."""
+    ordered = frame.assign(**labels)[["system", *labels, *frame.columns.drop("system")]]
+    return grouped(ordered, [*labels, *grouping(frame)])
 
 
 def by_system(frames: list[pd.DataFrame]) -> pd.DataFrame:
@@ -40,24 +39,25 @@ def by_system(frames: list[pd.DataFrame]) -> pd.DataFrame:
 
 def with_item_count(frame: pd.DataFrame) -> pd.DataFrame:
     """Add ``count``: each share as a number of items, fractional where repeats disagree."""
-    return frame.assign(count=np.round(frame["estimate"] * frame["n_items"], 9))
+    return frame.assign(count=(frame["estimate"] * frame["n_items"]).round(9))
 
 
 def before_and_after(
     before: pd.DataFrame,
     after: pd.DataFrame,
     names: tuple[str, str],
-    interval: Interval,
-    metrics: Sequence[str] = HEADLINE_METRICS,
+    options: Options,
+    metrics: Sequence[str] | None = None,
 ) -> pd.DataFrame:
     """The metrics in two frames of the same answers, and the paired change."""
+    metrics = metrics or headline_metrics(before)
     change = after.assign(**{name: after[name] - before[name] for name in metrics})
     bounds = dict.fromkeys(metrics, (-1.0, 1.0))
-    options = {"metrics": metrics, **vars(interval)}
+    keywords = {"metrics": metrics, **for_estimate(options)}
     return by_system(
         [
-            labelled(estimate(before, **options), variant=names[0]),
-            labelled(estimate(after, **options), variant=names[1]),
-            labelled(estimate(change, bounds=bounds, **options), variant="change"),
+            labelled(estimate(before, **keywords), variant=names[0]),
+            labelled(estimate(after, **keywords), variant=names[1]),
+            labelled(estimate(change, bounds=bounds, **keywords), variant="change"),
         ]
     )

@@ -1,4 +1,4 @@
 from .binomial import count_interval as count_interval
-from .blocks import item_means as item_means
 from .contrasts import compare as compare
+from .groups import grouping as grouping
 from .means import estimate as estimate

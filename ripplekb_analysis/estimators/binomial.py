@@ -13,17 +13,8 @@ def count_interval(
 ) -> tuple[float, float]:
     """The interval that ``estimate`` gives for ``count`` successes in ``n`` independent items.
 
-    Parameters
-    ----------
-    count, n : int
-    method : {"bounded", "percentile", "wilson"}
-        The mid-p interval, the quantiles of the bootstrap distribution, or Wilson's score
-        interval. None of them draws a random number.
-    confidence_level : float
-
-    Returns
-    -------
-    low, high : float
+    ``bounded`` is the mid-p interval, ``percentile`` the quantiles of the bootstrap distribution,
+    and ``wilson`` Wilson's score interval. None of them draws a random number.
 
     Examples
     --------

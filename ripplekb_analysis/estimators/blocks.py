@@ -9,8 +9,10 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError
+from ..options import fixed_k
 from .codes import combined_codes, item_codes, sorted_codes, source_codes
 from .columns import Bounds, Names, checked_by, checked_metrics, metric_values
+from .groups import grouped
 from .samples import Sample, summarise
 
 SETTINGS = ("parser", "budget", "k")
@@ -31,10 +33,9 @@ class Blocks:
     item_ids: np.ndarray
     item: np.ndarray  # positions in item_ids
     source: np.ndarray | None  # codes; None where no two items share a source
-    row: np.ndarray  # the item's first row in the frame
     values: dict[str, np.ndarray]
     bounds: dict[str, tuple[float, float]]
-    readable: np.ndarray | None
+    counts: dict[str, np.ndarray]  # per block: n_readable, n_missing and n_skipped, if known
 
     def sources(self, rows: slice | np.ndarray) -> np.ndarray | None:
         """The source codes of these rows."""
@@ -73,6 +74,16 @@ def split_scores(
     def per_item(values: np.ndarray) -> np.ndarray:
         return values[row] if len(row) == len(order) else _nan_means(values[order], starts)
 
+    counts = {}
+    if "status" in scores:
+        codes, names = scores["status"].array.factorize()  # code −1: unknown
+        readable = np.array([*(name == "ok" for name in names), np.nan])[codes]
+        missing = np.array([*(name == "missing" for name in names), False])[codes]
+        counts["n_readable"] = np.add.reduceat(per_item(readable), edges[:-1]).round(6)
+        counts["n_missing"] = np.add.reduceat(missing[order], starts[edges[:-1]], dtype=int)
+    if {"missing_rule", "partition_size", "partition"} <= {*scores} and {*by} <= {"partition"}:
+        skipped = _skipped(scores.iloc[row], block[row])
+        counts |= {"n_skipped": skipped} if skipped.any() else {}
     marks = {
         name: np.logical_or.reduceat(_flags(scores[name])[order], starts[edges[:-1]])
         for name in MARKS
@@ -86,43 +97,10 @@ def split_scores(
         item_ids=item_ids,
         item=item[row],
         source=None if source is None else source[row],
-        row=row,
         values={name: per_item(metric_values(scores, name, limits[name])) for name in limits},
         bounds=limits,
-        readable=per_item(_readable(scores["status"])) if "status" in scores else None,
+        counts=counts,
     )
-
-
-def item_means(
-    scores: pd.DataFrame, *, metrics: Names = None, by: Names = None, bounds: Bounds = None
-) -> pd.DataFrame:
-    """Average the repeats of each item.
-
-    Parameters
-    ----------
-    scores, metrics, by, bounds
-        As for :func:`estimate`.
-
-    Returns
-    -------
-    DataFrame
-        One row per system, group and item, with the metrics and whichever of ``source_id``,
-        ``partition``, the settings and the marks the input has. ``estimate`` accepts it.
-
-    Examples
-    --------
-    >>> runs = pd.DataFrame({"system": "a", "item_id": "x", "repeat": [0, 1], "recall": [1, 0.5]})
-    >>> item_means(runs)
-      system item_id  recall
-    0      a       x    0.75
-    """
-    blocks = split_scores(scores, metrics, by, bounds)
-    carried = ["item_id", "source_id", "partition", *SETTINGS[:2], "cutoff", *MARKS]
-    columns = [name for name in dict.fromkeys(["system", *blocks.by, *carried]) if name in scores]
-    means = scores[columns].iloc[blocks.row].assign(**blocks.values)
-    block = np.repeat(range(len(blocks.spans)), [span.stop - span.start for span in blocks.spans])
-    place = np.argsort(np.argsort(blocks.item_ids))[blocks.item]
-    return means.iloc[np.lexsort((place, block))].reset_index(drop=True)
 
 
 def with_provenance(
@@ -137,14 +115,13 @@ def with_provenance(
     front |= {name: keys[name] for name in blocks.by}
     if clash := [name for name in blocks.by if name in results or name in (after_system or ())]:
         raise InputError(f"cannot group by {clash[0]!r}, a column of the result; rename it")
-    return pd.DataFrame({**front, **results, **keys}, copy=False)
+    return grouped(pd.DataFrame({**front, **results, **keys}, copy=False), blocks.by)
 
 
 def _key_columns(scores: pd.DataFrame, by: list[str]) -> dict[str, pd.Series]:
     keys = {name: scores[name] for name in ["system", *by, *SETTINGS] if name in scores}
     if "budget" in scores and "cutoff" in scores and "k" not in scores:
-        cutoff = scores["cutoff"].to_numpy(float, na_value=np.nan)
-        keys["k"] = pd.Series(np.where(pd.isna(scores["budget"].array), cutoff, np.nan), copy=False)
+        keys["k"] = fixed_k(scores)
     return keys
 
 
@@ -191,6 +168,8 @@ def _flags(column: pd.Series) -> np.ndarray:
     return column.isin([True]).to_numpy()
 
 
-def _readable(status: pd.Series) -> np.ndarray:
-    codes, names = status.array.factorize()
-    return np.array([*(name == "ok" for name in names), np.nan])[codes]  # code −1: unknown
+def _skipped(items: pd.DataFrame, block: np.ndarray) -> np.ndarray:
+    """Per block, how many items of its partitions a partial run has no row for."""
+    size = items["partition_size"].astype(float).where(items["missing_rule"].isin(["skip"]))
+    parts = pd.Series(size.to_numpy()).groupby([block, sorted_codes(items["partition"])])
+    return (parts.first() - parts.size()).groupby(level=0).sum().to_numpy(int)

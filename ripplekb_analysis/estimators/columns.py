@@ -12,8 +12,14 @@ from ..metrics import HEADLINE_METRICS, describe
 Names = str | Iterable[str] | None
 Bounds = Mapping[str, tuple[float, float]] | None
 
-# Rounding error, as a share of a metric's range: smaller differences are ties.
+# Rounding error, as a share of a metric's scale: smaller differences are ties.
 TOLERANCE = 1e-12
+
+
+def headline_metrics(scores: pd.DataFrame) -> list[str]:
+    """Recall and completion, or the one of them that has values."""
+    present = [name for name in HEADLINE_METRICS if name in scores]
+    return [name for name in present if not pd.isna(scores[name].array).all()] or present
 
 
 def checked_metrics(
@@ -34,7 +40,7 @@ def checked_metrics(
         if (empty := pd.isna(scores[name].array)).any():
             raise InputError(f"{name} is empty in row {scores.index[empty.argmax()]}")
     if metrics is None:
-        metrics = [name for name in HEADLINE_METRICS if name in scores]
+        metrics = headline_metrics(scores)
     if not (names := _columns(scores, metrics, "metric")):
         raise InputError("no metric to estimate: name one or more columns in metrics=")
     if not isinstance(bounds, Mapping | None):
@@ -58,15 +64,15 @@ def metric_values(scores: pd.DataFrame, name: str, bounds: tuple[float, float]) 
     except (TypeError, ValueError) as error:
         raise InputError(f"metric {name!r} is not numeric: {error}") from None
     low, high = bounds
-    slack = TOLERANCE * (high - low)
-    if (outside := (values < low - slack) | (values > high + slack)).any():
-        row = scores.iloc[outside.argmax()]
-        if name == "completion_depth" and np.isinf(values).any():
+    slack = TOLERANCE * (high - low) if high - low < math.inf else 0
+    if (outside := (values < low - slack) | (values > high + slack) | np.isinf(values)).any():
+        if np.isinf(values).any():
             raise InputError(f"{name} has infinite values, so it has no mean to estimate")
+        row = scores.iloc[outside.argmax()]
         raise InputError(
             f"{name} is {values[outside][0]:g} for system '{row['system']}' on item "
             f"'{row['item_id']}', outside {low:g} to {high:g}; if that is its scale, "
-            f"pass bounds={{{name!r}: (low, high)}}"
+            f"pass bounds={{{name!r}: (low, high)}}, with math.inf where it has no limit"
         )
     return values.clip(low, high)
 
@@ -86,6 +92,6 @@ def _limits(name: str, given: tuple[float, float]) -> tuple[float, float]:
         low, high = map(float, given)
     except (TypeError, ValueError):
         low = high = math.nan
-    if not -math.inf < low < high < math.inf:
-        raise InputError(f"bounds of {name} must be two finite numbers, low first, not {given!r}")
+    if not low < high:
+        raise InputError(f"bounds of {name} must be two numbers, low first, not {given!r}")
     return low, high

@@ -7,8 +7,8 @@ from ..options import Interval
 from .blocks import split_scores
 from .columns import Bounds, Names
 from .intervals import interval_columns
-from .pairs import pair_up
-from .significance import holm_within, sign_flip_p
+from .pairs import Pairs, pair_up
+from .significance import holm_levels, sign_flip_p, significance_level, verdicts
 
 
 def compare(
@@ -30,6 +30,10 @@ def compare(
     Holm's correction runs over one metric's pairs within a group; pairs with a scripted system
     are corrected apart from the real ones. Intervals are not corrected.
 
+    The test assumes that differences are symmetric when the systems are level. Rare unreadable
+    replies or unequal repeats break that, so a ``finding`` needs the corrected test to reject
+    *and* the interval to exclude zero. A metric with an infinite bound gives no finding.
+
     Parameters
     ----------
     scores, metrics, by, method, confidence_level, n_resamples, seed, bounds
@@ -43,42 +47,46 @@ def compare(
     DataFrame
         ``system``, ``baseline``, the ``by`` columns, ``metric``; ``estimate``, ``conf_low`` and
         ``conf_high`` of system − baseline; the items that the system ``wins``, ``ties`` and
-        ``losses``; ``p_value``, ``p_adjusted``, ``n_items``, ``method``, ``confidence_level``;
-        and the settings and both systems' marks, if the input has them. A pair with no item in
-        common has NaN and joins no family.
+        ``losses``; ``p_value``, ``p_adjusted``, ``finding``, ``could_reject`` (false if too few
+        sources disagree for any outcome to pass the corrected test), ``n_items``, ``method`` and
+        ``confidence_level``. Then, if the input has them, the settings and both systems'
+        ``n_missing``, ``n_skipped`` and marks. A pair with no item in common has NaN and joins no
+        family.
 
     Examples
     --------
     >>> scores = pd.DataFrame(
     ...     {"system": ["a", "b"] * 6, "item_id": np.arange(12) // 2, "complete": [1, 0] * 6}
     ... )
-    >>> compare(scores)[["system", "baseline", "estimate", "wins", "losses", "p_value"]]
-      system baseline  estimate  wins  losses  p_value
-    0      a        b       1.0     6       0  0.03125
+    >>> compare(scores)[["system", "baseline", "estimate", "wins", "p_value", "finding"]]
+      system baseline  estimate  wins  p_value  finding
+    0      a        b       1.0     6  0.03125     True
     """
     options = Interval(method, confidence_level, n_resamples, seed)
-    pairs = pair_up(split_scores(scores, metrics, by, bounds), baseline)
+    return paired_tests(pair_up(split_scores(scores, metrics, by, bounds), baseline), options)
+
+
+def paired_tests(pairs: Pairs, options: Interval) -> pd.DataFrame:
+    """The rows of ``compare`` for these pairs."""
     samples = []
-    wins, losses = np.zeros((2, len(pairs.metric)), int)
+    wins, losses, disagreeing = np.zeros((3, len(pairs.metric)), int)
     p_values = np.zeros(len(pairs.metric))
     for row, differences in enumerate(pairs):
-        samples.append(differences.sample())
+        samples.append(sample := differences.sample())
         wins[row] = np.count_nonzero(differences.values > 0)
         losses[row] = np.count_nonzero(differences.values < 0)
-        p_values[row] = sign_flip_p(samples[-1])
+        disagreeing[row] = sample.counts @ (sample.totals != 0)
+        p_values[row] = sign_flip_p(sample)
 
     columns = interval_columns(samples, options)
+    alpha = significance_level(options.confidence_level)
+    tested = verdicts(p_values, pairs.family, columns, alpha)
     n_items, methods = columns.pop("n_items"), columns.pop("method")
-    return pairs.frame(
-        {
-            **columns,
-            "wins": wins,
-            "ties": n_items - wins - losses,
-            "losses": losses,
-            "p_value": p_values,
-            "p_adjusted": holm_within(p_values, pairs.family),
-            "n_items": n_items,
-            "method": methods,
-            "confidence_level": np.full(len(samples), confidence_level),
-        }
-    )
+    columns |= {"wins": wins, "ties": n_items - wins - losses, "losses": losses, **tested}
+    columns["could_reject"] = 2 * 0.5**disagreeing < holm_levels(p_values, pairs.family, alpha)
+    columns |= {"n_items": n_items, "method": methods}
+    columns["confidence_level"] = np.full(len(samples), options.confidence_level)
+    for name in ("n_missing", "n_skipped"):
+        if (count := pairs.blocks.counts.get(name)) is not None:
+            columns |= {name: count[pairs.system], f"baseline_{name}": count[pairs.baseline]}
+    return pairs.frame(columns)

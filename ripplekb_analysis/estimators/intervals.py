@@ -1,6 +1,6 @@
 """Intervals for the means of samples: exact where that is possible, resampled elsewhere."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -14,25 +14,17 @@ from .samples import Sample
 def interval_columns(samples: Sequence[Sample], options: Interval) -> dict[str, np.ndarray]:
     """``estimate``, ``conf_low``, ``conf_high``, ``n_items`` and ``method`` for each sample."""
     ends = np.full((len(samples), 2), np.nan)
-    methods = [_method(sample, options.method) for sample in samples]
-    drawn: list[tuple[int, Sample, int]] = []
-    for row, (sample, method) in enumerate(zip(samples, methods, strict=True)):
-        if not sample.n_sources:
-            continue
-        sample, sign = _oriented(sample)
-        if (count := sample.successes()) is None:
-            drawn.append((row, sample, sign))
-            continue
-        shares = count_interval(
-            count, sample.n_sources, method=method, confidence_level=options.confidence_level
-        )
-        low, high = sample.bounds
-        ends[row] = _restored(low + (high - low) * np.array(shares), sign)
-
-    draws = draw_means([sample for _, sample, _ in drawn], options)
-    for position, means in with_progress(draws, "Resampling"):
-        row, sample, sign = drawn[position]
-        ends[row] = _restored(central(means, options.confidence_level).clip(*sample.bounds), sign)
+    # Among many systems, many samples are alike. Each is worked out once.
+    alike: dict[object, tuple[Sample, list[tuple[int, int]]]] = {}
+    for row, sample in enumerate(samples):
+        if sample.n_sources:
+            sample, sign = _oriented(sample)
+            alike.setdefault(sample.identity, (sample, []))[1].append((row, sign))
+    distinct = list(alike.values())
+    for position, found in _ends([sample for sample, _ in distinct], options):
+        sample, rows = distinct[position]
+        for row, sign in rows:
+            ends[row] = _restored(found.clip(*sample.bounds), sign)
 
     mean = np.array([sample.mean for sample in samples])
     return {
@@ -40,8 +32,32 @@ def interval_columns(samples: Sequence[Sample], options: Interval) -> dict[str, 
         "conf_low": np.minimum(ends[:, 0], mean) + 0.0,  # adding zero turns −0 into 0
         "conf_high": np.maximum(ends[:, 1], mean) + 0.0,
         "n_items": np.array([sample.n_items for sample in samples], int),
-        "method": np.array(methods, str),
+        "method": np.array([_method(sample, options.method) for sample in samples], str),
     }
+
+
+def _ends(samples: list[Sample], options: Interval) -> Iterator[tuple[int, np.ndarray]]:
+    """Yield the position and the interval of each sample, in no fixed order."""
+    level, drawn = options.confidence_level, []
+    for position, sample in enumerate(samples):
+        if sample.unbounded:
+            yield position, _student(sample, level)
+        elif (count := sample.successes()) is not None:
+            method, (low, high) = _method(sample, options.method), sample.bounds
+            shares = count_interval(count, sample.n_sources, method=method, confidence_level=level)
+            yield position, low + (high - low) * np.array(shares)
+        else:
+            drawn.append(position)
+    draws = draw_means([samples[position] for position in drawn], options)
+    for at, means in with_progress(draws, "Resampling"):
+        yield drawn[at], central(means, level)
+
+
+def _student(sample: Sample, confidence_level: float) -> np.ndarray:
+    from scipy.special import stdtrit
+
+    critical = stdtrit(max(sample.n_sources - 1, 1), (1 + confidence_level) / 2)
+    return sample.mean + np.array([-critical, critical]) * sample.variance_of_mean**0.5
 
 
 def central(draws: np.ndarray, confidence_level: float) -> np.ndarray:
@@ -52,6 +68,8 @@ def central(draws: np.ndarray, confidence_level: float) -> np.ndarray:
 
 def _method(sample: Sample, asked: str) -> str:
     """Wilson's interval needs independent 0/1 outcomes; other samples get the default."""
+    if sample.unbounded:
+        return "t"
     if asked != "wilson":
         return asked
     binary = sample.n_sources and sample.bounds == (0, 1) and sample.successes() is not None
@@ -72,4 +90,4 @@ def _oriented(sample: Sample) -> tuple[Sample, int]:
 
 def _restored(ends: np.ndarray, sign: int) -> np.ndarray:
     mirrored = -ends[::-1]
-    return {1: ends, -1: mirrored, 0: (ends + mirrored) / 2}[sign]
+    return (ends + mirrored) / 2 if sign == 0 else ends if sign > 0 else mirrored

@@ -42,20 +42,17 @@ def estimate(
     n_resamples, seed : int
         Unused on independent 0/1 values, where every method is computed exactly.
     bounds : dict, optional
-        ``(low, high)`` for each metric that does not run from 0 to 1.
+        ``(low, high)`` for each metric that does not run from 0 to 1. With an infinite bound,
+        as token counts have, the interval is Student's, clustered by source (``method`` ``t``).
 
     Returns
     -------
     DataFrame
         ``system``, the ``by`` columns, ``metric``, ``estimate``, ``conf_low``, ``conf_high``,
         ``n_items``, ``method`` and ``confidence_level``. Then, as far as the input tells:
-        ``n_readable``, ``item_set`` (equal for systems that cover the same items), ``parser``,
-        ``budget``, ``k``, ``post_hoc`` and ``scripted``.
-
-    Raises
-    ------
-    InputError
-        For an unknown column, a value out of bounds, or two rows for one item and repeat.
+        ``n_readable``, ``n_missing`` (absent lines that score zero), ``n_skipped`` (those that a
+        partial run lacks), ``item_set`` (equal for systems that cover the same items), ``parser``,
+        ``budget``, ``k``, ``post_hoc``, ``scripted`` and ``grouped_by``, the ``by`` names.
 
     Examples
     --------
@@ -75,8 +72,6 @@ def estimate(
         **interval_columns(samples, options),
         "confidence_level": np.full(len(samples), confidence_level),
     }
-    if blocks.readable is not None:
-        readable = np.array([blocks.readable[span].sum() for span in blocks.spans]).round(6)
-        results["n_readable"] = readable[block]
+    results |= {name: counts[block] for name, counts in blocks.counts.items()}
     results["item_set"] = np.array(blocks.item_sets(), str)[block]
     return with_provenance(blocks, block, results)

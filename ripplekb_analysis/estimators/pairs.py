@@ -50,7 +50,8 @@ class Pairs:
         if not (shared := ~np.isnan(gaps)).all():
             gaps, sources = gaps[shared], None if sources is None else sources[shared]
         width = blocks.bounds[metric][1] - blocks.bounds[metric][0]
-        return Differences(gaps * (np.abs(gaps) > TOLERANCE * width), sources, (-width, width))
+        scale = width if width < np.inf else np.nanmax(np.abs(values), initial=0)
+        return Differences(gaps * (np.abs(gaps) > TOLERANCE * scale), sources, (-width, width))
 
     def __iter__(self) -> Iterator[Differences]:
         return map(self.differences, with_progress(range(len(self.metric)), "Comparing"))

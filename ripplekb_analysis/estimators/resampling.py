@@ -67,10 +67,8 @@ def _weights(
     step = max(8 * _CHUNK // len(counts) if tied else _CHUNK // n, _FEWEST_ROWS)
     for start in range(0, n_rows, step):
         rows = min(step, n_rows - start)
-        if tied and bounded:
-            yield _gammas(rng, counts, rows).T
-        elif tied:
-            yield rng.multinomial(n, counts / n, rows).astype(float)
+        if tied:
+            yield _tied_weights(rng, counts, bounded, rows).T
         elif bounded:
             yield rng.standard_exponential((rows, n))
         else:
@@ -78,16 +76,18 @@ def _weights(
             yield np.bincount(picks.ravel(), minlength=rows * n).reshape(rows, n).astype(float)
 
 
-def _gammas(rng: np.random.Generator, shapes: np.ndarray, size: int) -> np.ndarray:
-    """A row of gamma draws per shape: the summed weight of that many tied sources.
+def _tied_weights(
+    rng: np.random.Generator, shapes: np.ndarray, bounded: bool, size: int
+) -> np.ndarray:
+    """A row of draws for the summed weight of each number of tied sources: gamma or Poisson.
 
-    Large shapes take Wilson and Hilferty's cube of a normal, which is within 0.0001 of the gamma
-    distribution. Each normal serves twice, with both signs; that costs a tail no precision.
+    For many sources both are close to Wilson and Hilferty's cube of a normal, which is cheaper.
+    Each normal serves twice, with both signs.
     """
     draws = np.empty((len(shapes), size))
     for shape, row in zip(shapes.tolist(), draws, strict=True):
         if shape < _LARGE_SHAPE:
-            rng.standard_gamma(shape, out=row)
+            row[:] = rng.standard_gamma(shape, size) if bounded else rng.poisson(shape, size)
             continue
         drawn, mirrored = row[: (size + 1) // 2], row[(size + 1) // 2 :]
         np.negative(rng.standard_normal(out=drawn)[: len(mirrored)], out=mirrored)

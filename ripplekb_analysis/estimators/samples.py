@@ -31,12 +31,24 @@ class Sample:
         return int(self.counts @ self.sizes)
 
     @property
-    def equal_sizes(self) -> bool:
-        return bool(self.sizes[0] == self.sizes[-1])
+    def unbounded(self) -> bool:
+        return self.bounds[1] - self.bounds[0] == math.inf
+
+    @property
+    def identity(self) -> tuple[object, ...]:
+        """Equal for samples with the same sources, whose intervals and tests are the same."""
+        return self.totals.tobytes(), self.sizes.tobytes(), self.counts.tobytes(), self.bounds
+
+    @property
+    def variance_of_mean(self) -> float:
+        """The cluster-robust estimate; infinite with one source."""
+        n, residuals = self.n_sources, self.totals - self.mean * self.sizes
+        squares = float(self.counts @ residuals**2)
+        return squares / self.n_items**2 * n / (n - 1) if n > 1 else math.inf
 
     def successes(self) -> int | None:
         """The sources at the upper bound, if all are of one size and at either bound."""
-        if len(self.totals) > 2 or not self.equal_sizes:
+        if len(self.totals) > 2 or self.sizes[0] != self.sizes[-1]:
             return None
         low, high = (self.totals == bound * self.sizes for bound in self.bounds)
         return int(self.counts[high].sum()) if (low | high).all() else None

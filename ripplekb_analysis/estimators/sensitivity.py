@@ -1,176 +1,91 @@
-"""The power of the paired test, for a study like the one observed."""
+"""The power of the paired test between a system and a rival that is planned for."""
 
 import math
-from bisect import bisect_left
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
 
 import numpy as np
+from scipy import stats
+from scipy.optimize import brentq
+from scipy.special import bdtr
+from statsmodels.stats.power import TTestPower
 
-from .few_disagreements import FewSizes
 from .samples import Sample
-from .significance import lattice_spacing
 
 _MAX_SOURCES = 10**9
 
 
 @dataclass(frozen=True)
 class PowerModel:
-    """How two systems disagree, source by source, and what another true difference would change.
+    """A system's sample, against a rival towards 0.5 whose scores have this correlation with it."""
 
-    Where every disagreement is of one size, as on 0/1 data, the share of sources that disagree is
-    held fixed and power is exact. Otherwise the variance is held fixed, as for a paired t test.
-    """
+    sample: Sample
+    correlation: float = 0.0
 
-    n_sources: int
-    source_size: float  # items per source
-    widest: float  # the largest difference that the metric allows
-    disagreement: float  # the share of sources whose total difference is not zero
-    step: float  # the mean absolute total among those
-    shape: "_Shape | None" = None  # None where all disagreements are of one size
-
-    @classmethod
-    def fit(cls, differences: Sample) -> "PowerModel":
-        """The model of a sample with at least one source."""
-        n, widest = differences.n_sources, differences.bounds[1]
-        size = differences.n_items / n
-        differs = differences.totals != 0
-        totals, counts = differences.totals[differs], differences.counts[differs]
-        if not len(totals):  # nothing shows how large a disagreement would be: assume the largest
-            return cls(n, size, widest, 0.0, widest * size)
-        step = float(np.average(np.abs(totals), weights=counts))
-        shape = _Shape.of(differences, step) if np.ptp(np.abs(totals)) else None
-        return cls(n, size, widest, float(counts.sum() / n), step, shape)
+    def rival(self, difference: float) -> float:
+        """The rival's mean; NaN if that is no possible score."""
+        mean = self.sample.mean + (difference if self.sample.mean < 0.5 else -difference)
+        return min(max(mean, 0), 1) if -1e-12 <= mean <= 1 + 1e-12 else math.nan
 
     def power(self, difference: float, alpha: float, n_sources: int | None = None) -> float:
-        """The chance of p < ``alpha`` when the true mean difference per item is ``difference``."""
-        shift, step = difference * self.source_size, self.step
-        if self.shape:
-            mean_square = self.shape.variance + difference**2 * self.shape.squared_size
-            step = math.sqrt(mean_square / (self.disagreement * self.shape.square))
-        # A larger difference than today's disagreements can carry needs more of them.
-        share = min(max(self.disagreement, shift / step), 1.0)
-        lean = min(shift / (share * step), 1.0)
-        disagreements, weights = _binomial(n_sources or self.n_sources, share)
-        usable = disagreements > math.log2(2 / alpha)  # no fewer can reach alpha
-        given = self.shape.power if self.shape else _sign_test_power
-        return float((weights[usable] * given(disagreements[usable], lean, alpha)).sum())
+        """The chance of p < ``alpha``: McNemar's exact test on 0/1 sources, else a t test."""
+        n, rate, rival = (
+            n_sources or self.sample.n_sources,
+            self.sample.mean,
+            self.rival(difference),
+        )
+        if n <= math.log2(2 / alpha):  # no fewer sources can reach alpha
+            return 0.0
+        ours, theirs = rate * (1 - rate), rival * (1 - rival)
+        covariance = self.correlation * math.sqrt(ours * theirs)
+        if self.sample.successes() is not None:
+            both = np.clip(rate * rival + covariance, max(rate + rival - 1, 0), min(rate, rival))
+            return _mcnemar_power(
+                n, min(max(rate + rival - 2 * both, difference), 1), difference, alpha
+            )
+        # Either system has the same share of the variance that 0/1 scores of its mean would have.
+        share = min(self.sample.variance_of_mean * self.sample.n_sources / ours, 1e6)
+        effect = difference / math.sqrt(max(share * (ours + theirs - 2 * covariance), 1e-18))
+        # The far tail is negligible, and scipy gives NaN for it at large effects.
+        return float(
+            TTestPower().power(min(effect, 1e3 / n**0.5), n, alpha / 2, alternative="larger")
+        )
 
     def detectable(self, target: float, alpha: float) -> float:
         """The smallest difference with this power; NaN if the study is too small for any."""
-        from scipy.optimize import brentq
-
         excess = cache(lambda gap: self.power(gap, alpha) - target)
-        least = self.widest * 1e-9
-        if excess(self.widest) < 0:
+        least, widest = 1e-9, max(self.sample.mean, 1 - self.sample.mean)
+        if excess(widest) < 0:
             return math.nan
-        return 0.0 if excess(least) >= 0 else brentq(excess, least, self.widest, rtol=1e-6)
+        return 0.0 if excess(least) >= 0 else brentq(excess, least, widest, xtol=1e-7)
 
     def items_needed(self, difference: float, target: float, alpha: float) -> float:
         """How many items give this power; infinite beyond a billion sources."""
-        from scipy.optimize import brentq
-
-        excess = cache(lambda n_sources: self.power(difference, alpha, n_sources) - target)
-        # The search starts near the normal approximation's answer. One source never suffices.
-        rough = 8 * self.disagreement * (self.step / (difference * self.source_size)) ** 2
-        low, high = 1, int(np.clip(rough, 8, _MAX_SOURCES))
-        while excess(high) < 0:
-            low, high = high, high * 2
-            if high > _MAX_SOURCES:
+        low, high = 1, 64
+        while self.power(difference, alpha, high) < target:
+            low, high = high, high * 4
+            if low > _MAX_SOURCES:
                 return math.inf
-        n_sources = int(brentq(lambda n: excess(round(n)), low, high, xtol=0.5))
-        while excess(n_sources) < 0:
-            n_sources += 1
-        while excess(n_sources - 1) >= 0:
-            n_sources -= 1
-        return math.ceil(round(n_sources * self.source_size, 6))
+        while high - low > 1:
+            middle = (low + high) // 2
+            enough = self.power(difference, alpha, middle) >= target
+            low, high = (low, middle) if enough else (middle, high)
+        return math.ceil(round(high * self.sample.n_items / self.sample.n_sources, 6))
 
 
-@dataclass(frozen=True)
-class _Shape:
-    """Moments of the disagreements, in units of their mean size and with the leader positive."""
-
-    variance: float  # of all sources' totals, in the metric's own units
-    squared_size: float  # the mean square of the number of items in a source
-    lean: float
-    square: float
-    cube: float
-    absolute_cube: float
-    kurtosis: float
-    spacing: float
-    few_sizes: FewSizes | None
-
-    @classmethod
-    def of(cls, differences: Sample, step: float) -> "_Shape":
-        totals, counts = differences.totals, differences.counts
-        residuals = totals - differences.mean * differences.sizes
-        sizes = totals[totals != 0] / math.copysign(step, differences.mean)
-        lean, square, cube, absolute_cube, fourth = np.average(
-            [sizes, sizes**2, sizes**3, np.abs(sizes) ** 3, sizes**4], 1, counts[totals != 0]
-        )
-        variance = (counts * residuals**2).sum() / (differences.n_sources - 1)
-        spacing = lattice_spacing(np.unique(np.abs(sizes)))
-        squared_size = np.average(differences.sizes**2, weights=counts)
-        kurtosis = fourth / square**2
-        moments = lean, square, cube, absolute_cube, kurtosis
-        few_sizes = FewSizes.of(sizes, counts[totals != 0])
-        return cls(variance, squared_size, *moments, spacing, few_sizes)
-
-    def power(self, m: np.ndarray, lean: float, alpha: float) -> np.ndarray:
-        """Approximate power given ``m`` disagreements whose mean is ``lean``.
-
-        The test rejects about when their sum exceeds a critical multiple of the root of their sum
-        of squares. The delta method gives the mean and variance of that excess.
-        """
-        from scipy.special import ndtr, stdtrit
-
-        square, heavy = self.square, self.kurtosis - 1
-        normals = np.maximum(1 + 3 * (m - 1) / self.kurtosis, 2)  # as many have the same kurtosis
-        t = stdtrit(normals - 1, 1 - alpha / 2)
-        critical = t * np.sqrt(normals / (normals - 1 + t**2))
-        # Disagreements of nearly one size make the test discrete even off a lattice.
-        jump = np.maximum(self.spacing, np.exp(-m * (square - 1) * math.pi**2 / 2))
-        threshold = jump + critical * np.sqrt(m * square / (1 + heavy / (4 * m)))
-        cube = np.interp(lean, [0, self.lean, 1], [0, self.cube, self.absolute_cube])
-        sign = np.array([[1], [-1]])  # either tail rejects
-        variance = (
-            m * (square - lean**2)
-            - sign * critical * np.sqrt(m / square) * (cube - lean * square)
-            + critical**2 * square * heavy / 4
-        )
-        tails = ndtr((sign * m * lean - threshold) / np.sqrt(variance.clip(1e-12)))
-        power = tails.sum(axis=0).clip(max=1)
-        if self.few_sizes and (listed := m <= self.few_sizes.most_listed).any():
-            power[listed] = self.few_sizes.power(lean, alpha)[m[listed]]
-        return power
-
-
-def _binomial(n: int, share: float) -> tuple[np.ndarray, np.ndarray]:
-    """The likely counts and their chances; a wide range is thinned."""
-    from scipy.special import gammaln, xlog1py, xlogy
-
-    centre, spread = n * share, math.sqrt(n * share * (1 - share))
+def _mcnemar_power(n: int, discordant: float, difference: float, alpha: float) -> float:
+    """Averaged over the likely numbers of disagreements; a wide range of them is thinned."""
+    centre, spread = n * discordant, math.sqrt(n * discordant * (1 - discordant))
     first, last = max(int(centre - 5 * spread) - 3, 0), min(int(centre + 5 * spread) + 4, n)
     m = np.arange(first, last + 1, max(int(spread / 5), 1))
-    log_mass = xlogy(m, share) + xlog1py(n - m, -share) - gammaln(m + 1) - gammaln(n - m + 1)
-    mass = np.exp(log_mass - log_mass.max())
-    return m, mass / mass.sum()
+    most_losses = np.array([_most_losses(count, alpha) for count in m.tolist()])
+    lean = difference / discordant
+    tails = bdtr(most_losses.clip(0), m, [[(1 - lean) / 2], [(1 + lean) / 2]])
+    given = tails.sum(axis=0) * (most_losses >= 0)
+    return float(np.average(given, weights=stats.binom.pmf(m, n, discordant)))
 
 
-def _sign_test_power(m: np.ndarray, lean: float, alpha: float) -> np.ndarray:
-    """Exact power given ``m`` disagreements; ``lean`` is P(win) − P(loss)."""
-    from scipy.special import bdtr
-
-    critical = np.array([_most_losses(count, alpha) for count in m.tolist()], int)
-    return bdtr(critical, m, [[(1 - lean) / 2], [(1 + lean) / 2]]).sum(axis=0)
-
-
-@lru_cache(maxsize=2**16)
+@cache
 def _most_losses(disagreements: int, alpha: float) -> int:
-    """The most losses at which the sign test still rejects."""
-    from scipy.special import bdtr
-
-    def accepts(losses: int) -> bool:
-        return bool(2 * bdtr(losses, disagreements, 0.5) >= alpha)
-
-    return bisect_left(range(disagreements + 1), True, key=accepts) - 1
+    """The most losses at which the sign test still rejects; −1 if it never does."""
+    return int(stats.binom.ppf(alpha / 2, disagreements, 0.5)) - 1

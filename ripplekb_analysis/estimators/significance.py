@@ -1,13 +1,14 @@
-"""The paired sign-flip test and Holm's correction. Nothing here draws a random number."""
+"""The paired sign-flip test, Holm's correction and the rule for a finding. Nothing is random."""
 
 import math
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import lru_cache
 
 import numpy as np
 
+from .binomial import log_choose
 from .samples import Sample
-from .subsets import few_subsets, list_subsets
 
 _MAX_ADDITIONS = 4_000_000  # what one convolution may cost
 _MAX_DENOMINATOR = 100_000
@@ -23,31 +24,68 @@ def sign_flip_p(differences: Sample) -> float:
         return math.nan
     if differences.mean == 0:
         return 1.0
-    differs = differences.totals != 0
-    totals, counts = differences.totals[differs], differences.counts[differs]
-    steps, which = np.unique(np.abs(totals), return_inverse=True)
-    gains, losses = (
-        np.bincount(which, counts * side, len(steps)) for side in (totals > 0, totals < 0)
-    )
-    rarer = losses if differences.mean > 0 else gains
-    return min(2 * _lower_tail(steps, (gains + losses).astype(int), rarer.astype(int)), 1.0)
+    totals = np.repeat(differences.totals, differences.counts) * np.sign(differences.mean)
+    losses = np.sort(-totals[totals < 0])
+    return sign_flip_test(totals, losses.sum())(losses)
 
 
-def holm(p_values: np.ndarray) -> np.ndarray:
-    """Holm's step-down adjustment; NaN stays NaN and is not counted in the family."""
-    size = int(np.count_nonzero(~np.isnan(p_values)))
-    order = np.argsort(p_values)[:size]
+def sign_flip_test(totals: np.ndarray, most: float) -> Callable[[np.ndarray], float]:
+    """The p-value as a function of the sizes of the losing totals, which sum to ``most`` or less.
+
+    It is exact where the totals are multiples of one fraction or fit a fine grid, since rounding
+    moves gains and losses alike. Beyond what that may cost, it is a saddlepoint approximation.
+    """
+    steps, counts = np.unique(np.abs(totals[totals != 0]), return_counts=True)
+    n, spacing = int(counts.sum()), lattice_spacing(steps)
+    finest = most * max(n - counts.max(), 1) / _MAX_ADDITIONS
+    unit = spacing if spacing > finest else finest or steps[0]
+    on_grid = steps[steps <= most * (1 + 1e-9)] / unit
+    rounding, spread = counts[: len(on_grid)] @ np.square([on_grid - on_grid.round(), on_grid]).T
+    if rounding > _MAX_ROUNDING**2 * spread:
+        whole = float(counts @ steps)
+        return lambda losses: min(
+            2 * _saddlepoint(steps, counts, whole - 2 * losses.sum(), spacing), 1.0
+        )
+    limit = int(most / unit + n / 2 + 1) if most else 0  # each step may round up by a half
+    tail = _convolved((steps / unit).round().clip(max=limit + 1).astype(int), counts, limit)
+    return lambda losses: min(2 * tail[int((losses / unit).round().sum())], 1.0)
+
+
+def verdicts(
+    p_values: np.ndarray, family: np.ndarray, intervals: Mapping[str, np.ndarray], alpha: float
+) -> dict[str, np.ndarray]:
+    """``p_value``, Holm's ``p_adjusted`` and ``finding``. NaN joins no family."""
     adjusted = np.full(len(p_values), np.nan)
-    adjusted[order] = np.maximum.accumulate(p_values[order] * np.arange(size, 0, -1)).clip(max=1)
-    return adjusted
+    for rows in _families(p_values, family):
+        adjusted[rows] = np.maximum.accumulate(p_values[rows] * np.arange(len(rows), 0, -1))
+    finding = (adjusted < alpha) & excludes_zero(intervals)
+    return {"p_value": p_values, "p_adjusted": adjusted.clip(max=1), "finding": finding}
 
 
-def holm_within(p_values: np.ndarray, family: np.ndarray) -> np.ndarray:
-    """Holm's adjustment among the p-values that share a family."""
-    adjusted = np.empty(len(p_values))
-    for name in np.unique(family):
-        adjusted[family == name] = holm(p_values[family == name])
-    return adjusted
+def excludes_zero(intervals: Mapping[str, np.ndarray]) -> np.ndarray:
+    """Where the interval supports a finding. A t interval never does: a few runaways fool it."""
+    one_sided = (intervals["conf_low"] > 0) | (intervals["conf_high"] < 0)
+    return one_sided & (intervals["method"] != "t")
+
+
+def holm_levels(p_values: np.ndarray, family: np.ndarray, alpha: float) -> np.ndarray:
+    """What each p-value must be below to pass Holm's correction, while the others stay."""
+    levels = np.full(len(p_values), np.nan)
+    for rows in _families(p_values, family):
+        n, place = len(rows), np.arange(len(rows))
+        n_rejected = np.append(p_values[rows] * (n - place) >= alpha, True).argmax()
+        # When one row leaves its place, those after it move up and face a stricter level.
+        stops = np.append(np.flatnonzero(p_values[rows] * (n - place + 1) >= alpha), n)
+        passed = np.minimum(stops[np.searchsorted(stops, place, "right")] - 1, n_rejected)
+        levels[rows] = alpha / (n - passed)
+    return levels
+
+
+def _families(p_values: np.ndarray, family: np.ndarray) -> list[np.ndarray]:
+    """The rows of each family, from the smallest p-value up."""
+    order = np.lexsort((p_values, family))
+    order = order[~np.isnan(p_values[order])]
+    return np.split(order, np.flatnonzero(family[order][1:] != family[order][:-1]) + 1)
 
 
 def significance_level(confidence_level: float) -> float:
@@ -77,42 +115,25 @@ def _denominator(ratio: float) -> int:
     return fraction.denominator if abs(fraction - ratio) < 1e-10 * ratio else 0
 
 
-def _lower_tail(steps: np.ndarray, counts: np.ndarray, chosen: np.ndarray) -> float:
-    """The chance that a random subset of the steps sums to no more than the chosen ones."""
-    n, limit = int(counts.sum()), float((steps * chosen).sum())
-    if limit == 0:
-        return 0.5**n
-    spacing = lattice_spacing(steps)
-    if len(steps) > 1 and n * limit <= _MAX_ADDITIONS * spacing:
-        return _convolved(steps / spacing, counts, chosen)
-    if few_subsets(counts):
-        _, sums, log_ways = list_subsets(steps, counts)
-        within = sums <= limit + 1e-12 * n * steps[-1]
-        return float(np.exp(log_ways[within] - n * math.log(2)).sum())
-    on_grid = steps * (_MAX_ADDITIONS / (n * limit))
-    rounding = (counts * (on_grid - on_grid.round()) ** 2).sum()
-    if rounding <= _MAX_ROUNDING**2 * (counts * on_grid**2)[steps <= limit].sum():
-        # Rounding moves gains and losses alike, so the test keeps its level.
-        return _convolved(on_grid, counts, chosen)
-    return _saddlepoint(steps, counts, float((steps * counts).sum()) - 2 * limit, spacing)
-
-
-def _convolved(steps: np.ndarray, counts: np.ndarray, chosen: np.ndarray) -> float:
-    """The lower tail with the steps rounded to whole numbers, one source at a time."""
-    steps = steps.round().clip(max=_MAX_ADDITIONS + 1).astype(int)
-    limit = int(steps @ chosen)
-    ways, spare = np.zeros(limit + 1), np.zeros(limit + 1)
-    ways[0], reach, halvings = 1.0, 0, 0
-    for done, step in enumerate(np.repeat(steps, counts).tolist(), 1):
-        if step <= limit:
-            reach = min(reach + step, limit)
-            spare[:step] = ways[:step]
-            np.add(ways[step : reach + 1], ways[: reach + 1 - step], out=spare[step : reach + 1])
-            ways, spare = spare, ways
+def _convolved(steps: np.ndarray, counts: np.ndarray, limit: int) -> np.ndarray:
+    """The chance that a random subset of whole steps sums to at most 0, 1, … ``limit``."""
+    first = int(counts.argmax())  # the commonest step is binomial; the rest join one at a time
+    taken = np.arange(counts[first] + 1)
+    taken = taken[taken * steps[first] <= limit]
+    log_ways = log_choose(int(counts[first]), 0, len(taken) - 1) / math.log(2)
+    halvings, reach = int(log_ways.max()), int(taken[-1] * steps[first])
+    ways = np.bincount(taken * steps[first], np.exp2(log_ways - halvings), limit + 1)
+    spare = np.zeros(limit + 1)
+    rest = np.repeat(np.delete(steps, first), np.delete(counts, first))
+    for done, step in enumerate(rest[rest <= limit].tolist(), 1):
+        reach = min(reach + step, limit)
+        spare[:step] = ways[:step]
+        np.add(ways[step : reach + 1], ways[: reach + 1 - step], out=spare[step : reach + 1])
+        ways, spare = spare, ways
         if done % 512 == 0:  # keep the counts within a float's range
             exponent = math.frexp(ways.max())[1]
             ways, halvings = np.ldexp(ways, -exponent), halvings + exponent
-    return math.ldexp(float(ways.sum()), halvings - int(counts.sum()))
+    return np.ldexp(ways.cumsum(), halvings - int(counts.sum()))
 
 
 def _saddlepoint(steps: np.ndarray, counts: np.ndarray, total: float, spacing: float) -> float:

@@ -11,7 +11,8 @@ from .intervals import central
 from .resampling import batch_size, draw_means
 from .samples import Sample
 from .significance import lattice_spacing, saddlepoint_tail
-from .subsets import few_subsets, list_subsets
+
+_MOST_SUBSETS = 2**18
 
 
 def difference_intervals(
@@ -58,8 +59,9 @@ def _upper_tail(values: np.ndarray, counts: np.ndarray, chosen: np.ndarray) -> f
     commonest = int(counts.argmax())
     values = values - values[commonest]
     total = float((values * chosen).sum())
-    if few_subsets(rest := np.delete(counts, commonest)):
-        sizes, sums, log_ways = list_subsets(np.delete(values, commonest), rest)
+    rest = np.delete(counts, commonest)
+    if len(rest) == 1 or np.log2(rest + 1).sum() <= math.log2(_MOST_SUBSETS):
+        sizes, sums, log_ways = _subsets(np.delete(values, commonest), rest)
         fill = size - sizes
         hit = (sums >= total - 1e-11 * n) & (fill >= 0) & (fill <= counts[commonest])
         log_fills = log_choose(int(counts[commonest]))[fill[hit]]
@@ -70,6 +72,17 @@ def _upper_tail(values: np.ndarray, counts: np.ndarray, chosen: np.ndarray) -> f
         return math.exp(log_choose(int(counts[lowest]))[chosen[lowest]] - log_all)
     spacing = lattice_spacing(np.diff(values))
     return max(_saddlepoint(values, counts, size, total, spacing), math.exp(-log_all))
+
+
+def _subsets(values: np.ndarray, counts: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The size and sum of each distinct subset, and the log of the number of ways to pick it."""
+    sizes, sums, log_ways = np.zeros(1, int), np.zeros(1), np.zeros(1)
+    for value, count in zip(values.tolist(), counts.tolist(), strict=True):
+        taken = np.arange(count + 1)
+        sizes = np.add.outer(taken, sizes).ravel()
+        sums = np.add.outer(taken * value, sums).ravel()
+        log_ways = np.add.outer(log_choose(count), log_ways).ravel()
+    return sizes, sums, log_ways
 
 
 def _saddlepoint(

@@ -17,6 +17,7 @@ NAMES = [
     "repeat_variance",
     "power",
     "fragility",
+    "ranks",
 ]
 # Against "steady", "bold" completes ten more items and has lower recall on the other thirty.
 FIRM = {"bold": [1] * 10 + [0.25] * 30, "steady": [0.75] * 40}
@@ -82,6 +83,60 @@ def test_partition_differences(study_of):
     assert rows["conf_low"][2] < 0 < rows["conf_high"][2]
 
 
+def test_the_held_out_partition_against_the_rest_is_planned(study_of):
+    partition = ["dev"] * 4 + ["validation"] * 4 + ["test"] * 4
+    rows = diagnostics.partition_differences(study_of({"a": [1] * 8 + [0] * 4}, partition))
+    rows = rows.query("metric == 'complete'")
+    assert list(rows["planned"]) == list(rows["finding"]) == [False, False, False, True]
+    assert cells(rows[3:], "partition other estimate n_other") == [["test", "the rest", -1, 8]]
+    # 12 choose 4 and uncorrected; the three pairs are 8 choose 4 and corrected among themselves.
+    assert list(rows["p_adjusted"].sort_values()[:2]) == pytest.approx([2 / 495, 3 * 2 / 70])
+
+
+def test_many_partitions_are_each_set_against_the_rest(study_of):
+    partition = [f"p{at // 10}" for at in range(80)]
+    rows = diagnostics.partition_differences(study_of({"a": [0] * 10 + [1] * 70}, partition))
+    assert len(rows) == 16 and set(rows["other"]) == {"the rest"}
+    assert cells(rows.query("finding"), "partition estimate") == [["p0", -1]] * 2
+
+
+def test_ranks(study_of):
+    recalls = {"a": [1] * 40, "b": [1] * 38 + [0] * 2, "c": [1, 0] * 20, "d": [0] * 40}
+    rows = diagnostics.ranks(study_of(recalls | {"x": [1] * 40}, scripted=["x"]))
+    assert cells(rows.query("metric == 'complete'"), "system rank_low rank_high") == [
+        ["a", 1, 2],
+        ["b", 1, 2],
+        ["c", 3, 3],
+        ["d", 4, 4],
+    ]
+    alone = diagnostics.ranks(study_of({"a": [1, 0]}))
+    assert cells(alone, "rank_low rank_high") == [[1, 1]] * 2
+
+
+def test_a_lead_that_only_the_test_supports_changes_no_conclusion(study_of):
+    study = study_of({"a": [0.92] * 40, "b": [0.9] * 40}, SPLIT)
+    assert set(diagnostics.ranks(study)["rank_low"]) == {1}
+    assert diagnostics.fragility(study).empty
+    assert set(diagnostics.robustness(study)["before"]) == {"unclear"}
+
+
+def test_a_hint_that_goes_is_no_change_and_a_flipped_sign_is_told(study_of):
+    recalls = {"a": [1, 0, 0, 0.5], "b": [0.75, 0.75, 0.75, 0.25]}
+    rows = diagnostics.robustness(study_of(recalls, ["dev"] * 3 + ["test"]))
+    assert set(rows["scenario"]) == {"test partition alone"}
+    assert cells(rows, "metric before after changed sign_flipped") == [
+        ["recall", "unclear", "unclear", False, True],
+        ["complete", "unclear", "unclear", False, False],
+        ["both", "hint", "none", False, False],
+    ]
+
+
+@pytest.mark.parametrize("name", ["robustness", "partition_differences"])
+def test_the_selection_is_blamed_for_what_it_leaves_out(study_of, name):
+    with pytest.raises(rk.UnsupportedError, match="the selection lacks"):
+        getattr(diagnostics, name)(study_of(FIRM, SPLIT).select(partitions="report"))
+
+
 def test_robustness_on_the_report_partition(study_of):
     rows = diagnostics.robustness(study_of(FIRM, SPLIT))
     assert set(rows["scenario"]) == {"report partition alone"}
@@ -141,28 +196,51 @@ def mcnemar_power(n, discordant, difference, alpha=0.05):
     return chance[2 * stats.binom.cdf(np.minimum(wins, losses), wins + losses, 0.5) < alpha].sum()
 
 
-def test_power_on_completion_is_mcnemars(study_of):
-    recalls = {"a": [1] * 25 + [0] * 125, "b": [0] * 25 + [1] * 20 + [0] * 105, "c": [0] * 150}
-    row = diagnostics.power(study_of(recalls), difference=0.12).iloc[1]
-    assert row["power"] == pytest.approx(mcnemar_power(150, 0.3, 0.12), abs=1e-4)
-    assert mcnemar_power(150, 0.3, row["detectable"]) == pytest.approx(0.8, abs=1e-4)
-    assert mcnemar_power(150, 0.3, row["detectable_adjusted"], 0.05 / 3) == pytest.approx(
-        0.8, abs=1e-4
-    )
+@pytest.mark.parametrize(
+    ("count", "rival", "correlation"),
+    [(198, 0.94, 0), (4, 0.07, 0), (120, 0.55, 0.5), (0, 0.05, 0)],
+)
+def test_power_on_completion_is_mcnemars_at_the_systems_own_rate(
+    study_of, count, rival, correlation
+):
+    recalls = {"a": np.arange(200) < count, "b": [1] * 200, "c": [0] * 200}
+    study = study_of({name: np.array(values, float) for name, values in recalls.items()})
+    row, rate = diagnostics.power(study, correlation=correlation).iloc[1], count / 200
+
+    def expected(n, gap=0.05, alpha=0.05):
+        other = rate + gap * np.sign(0.5 - rate)
+        both = rate * other + correlation * (rate * (1 - rate) * other * (1 - other)) ** 0.5
+        return mcnemar_power(n, max(rate + other - 2 * both, gap), gap, alpha)
+
+    assert [row["rival"], row["power"]] == pytest.approx([rival, expected(200)], abs=1e-4)
+    assert expected(200, row["detectable"]) == pytest.approx(0.8, abs=1e-4)
+    assert expected(200, row["detectable_adjusted"], 0.05 / 3) == pytest.approx(0.8, abs=1e-4)
     needed = int(row["items_needed"])
-    assert mcnemar_power(needed - 1, 0.3, 0.12) < 0.8 <= mcnemar_power(needed, 0.3, 0.12)
+    assert expected(needed - 1) < 0.8 + 1e-4 and expected(needed) > 0.8 - 1e-4
 
 
-@pytest.mark.parametrize("lead", [0, 0.3])
-def test_power_on_smooth_scores_is_near_the_t_tests(study_of, lead):
-    gaps = lead + np.random.default_rng(0).normal(0, 0.1, 150)
-    study = study_of({"a": 0.5 + gaps / 2, "b": 0.5 - gaps / 2})
-    row = diagnostics.power(study, difference=0.02).iloc[0]
-    effect = 0.02 / gaps.std(ddof=1)
-    assert row["power"] == pytest.approx(TTestPower().power(effect, 150, 0.05), abs=0.015)
-    assert row["items_needed"] == pytest.approx(
-        TTestPower().solve_power(effect, None, 0.05, 0.8), rel=0.03
-    )
+def test_power_on_recall_is_the_t_tests(study_of):
+    values = np.random.default_rng(0).normal(0, 0.1, 50)
+    values += 0.525 - values.mean()  # the rival at 0.475 then has the same variance
+    row = diagnostics.power(study_of({"a": values})).iloc[0]
+    effect = 0.05 / values.std(ddof=1) / 2**0.5
+    assert row["power"] == pytest.approx(TTestPower().power(effect, 50, 0.05), abs=1e-4)
+    assert row["items_needed"] == np.ceil(TTestPower().solve_power(effect, None, 0.05, 0.8))
+
+
+def test_copies_within_a_source_add_no_power(study_of):
+    values = np.resize([1, 0.5, 0.25, 1], 60)
+    single = diagnostics.power(study_of({"a": values}))
+    copied = diagnostics.power(study_of({"a": values.repeat(3)}, source_id=np.arange(180) // 3))
+    assert list(copied["power"]) == pytest.approx(list(single["power"]))
+    assert list(copied["items_needed"]) == list(3 * single["items_needed"])
+
+
+@pytest.mark.parametrize("values", [[0.75] * 30, [0.5], [1] * 30, [0.999, 1] * 2000])
+@pytest.mark.parametrize("difference", [1e-6, 0.05, 0.5])
+def test_power_is_defined_at_the_extremes(study_of, values, difference):
+    rows = diagnostics.power(study_of({"a": values}), difference=difference)
+    assert rows["power"].between(0, 1).all() and (rows["items_needed"] >= 6).all()
 
 
 def test_five_items_can_detect_nothing(study_of):
@@ -171,9 +249,7 @@ def test_five_items_can_detect_nothing(study_of):
     assert (rows["items_needed"] > 5).all()
 
 
-@pytest.mark.parametrize(
-    "options", [{"difference": 5}, {"target": 1}, {"baseline": "nobody"}, {"baseline": "x"}]
-)
+@pytest.mark.parametrize("options", [{"difference": 5}, {"target": 1}, {"correlation": 2}])
 def test_power_checks_its_arguments(study_of, options):
     with pytest.raises(rk.InputError, match=next(iter(options))):
         diagnostics.power(study_of(FIRM | {"x": [0] * 40}, scripted=["x"]), **options)
@@ -188,6 +264,25 @@ def test_fragility(study_of):
     ]
     assert rows["items_to_level"][2] == 13  # a lead of 12.5 falls by 1 with each item
     assert diagnostics.fragility(study_of({"a": [1, 0], "b": [0, 1]})).empty
+
+
+def test_fragility_trades_whole_sources(study_of):
+    tripled = {name: np.repeat(values, 3) for name, values in FIRM.items()}
+    rows = diagnostics.fragility(study_of(tripled, source_id=np.arange(120) // 3))
+    columns = "sources_to_overturn items_to_overturn sources_to_level items_to_level n_sources"
+    assert cells(rows[:1], columns) == [[2, 6, 5, 15, 40]]
+
+
+def test_fragility_stops_when_the_interval_gives_way(study_of):
+    def pair(count):
+        return {
+            "a": [0.5] * count + [0.6] * (40 - count),
+            "b": [0.6] * count + [0.5] * (40 - count),
+        }
+
+    count = diagnostics.fragility(study_of(pair(0)))["items_to_overturn"].item()
+    held, lost = (rk.compare(rk.score(study_of(pair(n)))).iloc[0] for n in (count - 1, count))
+    assert held["finding"] and not lost["finding"] and lost["p_adjusted"] < 0.05
 
 
 def test_fragility_is_what_compare_shows_after_the_changes(study_of):
@@ -209,7 +304,7 @@ def test_fragility_is_what_compare_shows_after_the_changes(study_of):
 @pytest.mark.parametrize("name", NAMES[1:])
 def test_what_a_study_cannot_support_is_said(study_of, name):
     with pytest.raises(rk.UnsupportedError, match="needs"):
-        getattr(diagnostics, name)(study_of(FIRM, scripted=["bold"]))
+        getattr(diagnostics, name)(study_of(FIRM, scripted=list(FIRM)))
 
 
 @pytest.mark.parametrize("name", NAMES)

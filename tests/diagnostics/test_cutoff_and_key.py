@@ -3,6 +3,7 @@ from math import inf
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 
 import ripplekb_analysis as rk
 from ripplekb_analysis.diagnostics import calibrate_cutoff, key_errors
@@ -50,6 +51,53 @@ def test_the_cutoff_meets_its_target_on_held_out_items(tmp_path, target):
     reached = calibrate_cutoff(rk.load(tmp_path), target=target)["complete"]
     error = 3 * reached.sem()
     assert target - error <= reached.mean() <= target + 1 / 61 + 0.003 + error
+
+
+def test_the_cutoff_meets_its_target_when_sources_are_shared(tmp_path):
+    """Five items share each source and its depth, so 60 of them are worth only 12."""
+    system, item = np.divmod(np.arange(400 * 150), 150)
+    depth = np.random.default_rng(0).integers(20, 10_000, len(item) // 5).repeat(5)
+    keys = {"system": system, "item_id": item, "source_id": item // 5, "recall": 0.0}
+    partition = np.where(item < 60, "validation", "test")
+    table = pd.DataFrame({**keys, "partition": partition, "completion_depth": depth})
+    table.to_parquet(tmp_path / "t.parquet")
+    rows = calibrate_cutoff(rk.load(tmp_path))
+    assert set(rows["n_sources"]) == {12}
+    assert rows["complete"].mean() == pytest.approx(12 / 13, abs=3 * rows["complete"].sem())
+
+
+def test_a_source_that_calibrates_is_not_held_out(tmp_path):
+    sources = {"0": "x", "1": "y", "2": "x", "3": "z"}
+    items = [
+        five_sentence_item(name, "dev" if name < "2" else "test", source_id=source)
+        for name, source in sources.items()
+    ]
+    lines = [{"item_id": name, "ranking": list("ABC")} for name in sources]
+    study = rk.load(write_study(tmp_path, items, {"s": lines}))
+    assert calibrate_cutoff(study, 0.5)[["k", "n_items"]].to_numpy().tolist() == [[3, 1]]
+    with pytest.raises(rk.UnsupportedError, match="which the selection lacks"):
+        calibrate_cutoff(study.select(partitions="test"))
+
+
+def test_key_errors_give_the_spread_of_single_keys(tmp_path):
+    """With half the edges dropped, each item is complete with chance 3/4, independently."""
+    items = [five_sentence_item(str(at)) for at in range(50)]
+    lines = [{"item_id": item["item_id"], "ranking": list("AAB?")} for item in items]
+    study = rk.load(write_study(tmp_path, items, {"s": lines}))
+    row = key_errors(study, dropped=[0.5], added=[], n_keys=1500).iloc[-1]
+    expected = stats.binom.ppf([0.025, 0.975], 50, 0.75) / 50
+    assert [row["conf_low"], row["conf_high"]] == pytest.approx(expected, abs=0.021)
+    assert (row["metric"], row["method"], row["n_keys"]) == ("complete", "keys", 1500)
+
+
+def test_a_key_that_hardly_errs_gives_the_headline(tmp_path):
+    folder = random_study(tmp_path, repeats=3, faults=0.3)
+    for name, kept in (("s00", 85), ("s01", 40)):  # absent repeats, a missing item, a partial run
+        path = folder / "runs" / f"{name}.jsonl"
+        path.write_text("".join(path.read_text().splitlines(True)[:kept]))
+    frame = key_errors(rk.load(folder), dropped=[1e-12], added=[1e-12], n_keys=2, k=7)
+    given, *perturbed = (list(rows["estimate"]) for _, rows in frame.groupby("error", sort=False))
+    assert perturbed == [pytest.approx(given)] * 2
 
 
 def test_key_errors_match_their_expectation(tmp_path):

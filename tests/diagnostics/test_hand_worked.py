@@ -35,7 +35,7 @@ def study(tmp_path_factory):
         for system, texts in replies.items()
     }
     runs["ids"] = [{"item_id": str(at), "ranking": list("ADEBC")} for at in range(6)]
-    return rk.load(write_study(tmp_path_factory.mktemp("study"), ITEMS, runs))
+    return rk.load(write_study(tmp_path_factory.mktemp("study"), ITEMS, runs), missing="zero")
 
 
 def values(frame, system, column="estimate"):
@@ -105,9 +105,17 @@ def test_delivery(study):
 
 def test_reparse(study):
     frame = diagnostics.reparse(study, budget=1)
-    assert values(frame, "fencer") == [0, 0, 1, 1, 1, 1]
-    assert values(frame, "mixed") == [8 / 18, 1 / 6, 11 / 18, 2 / 6, 3 / 18, 1 / 6]
+    assert values(frame, "fencer") == [0, 0] + [1] * 8
+    assert values(frame, "mixed") == [8 / 18, 1 / 6] + [11 / 18, 2 / 6, 3 / 18, 1 / 6] * 2
     assert "ids" not in set(frame["system"])
+
+
+def test_reparse_tells_a_preamble_from_a_fence(tmp_path):
+    runs = {"chatty": [{"item_id": "0", "response": f"Here is the ranking: {reply(ITEM, 'ABC')}"}]}
+    frame = diagnostics.reparse(rk.load(write_study(tmp_path, ITEMS[:1], runs)))
+    complete = frame.query("metric == 'complete'").set_index("variant")["estimate"].to_dict()
+    assert complete == {"strict": 0, "unfence": 0, "change": 0, "extract": 1, "extract change": 1}
+    assert rk.estimators.grouping(frame) == ["variant"]
 
 
 def test_copying(study):
@@ -142,7 +150,7 @@ def test_budget_curve_and_order_changes(study):
 
 @pytest.mark.parametrize("name", ["recovery", "failures", "delivery", "reparse"])
 def test_a_scored_table_gives_the_same_diagnosis(study, tmp_path, name):
-    for parser in ("strict", "unfence"):
+    for parser in ("strict", "unfence", "extract"):
         rk.score(study, budget=1, parser=parser).to_csv(tmp_path / f"{parser}.csv", index=False)
     diagnose, systems = getattr(diagnostics, name), ["fencer", "mixed", "no-edit"]
     stored, fresh = (one.select(systems=systems) for one in (rk.load(tmp_path), study))
@@ -161,7 +169,7 @@ def test_an_unsupported_analysis_says_what_is_lacking(tmp_path, name, kind):
         (tmp_path / "runs" / "s").write_text("q Q0 d 1 1 s\n")
     else:
         (tmp_path / "t.csv").write_text("system,item_id,recall\na,1,1\na,2,0.5\nb,1,0\n")
-    with pytest.raises(rk.UnsupportedError, match=r"lacks|has no|No system"):
+    with pytest.raises(rk.UnsupportedError, match=r"lacks|No system"):
         getattr(diagnostics, name)(rk.load(tmp_path))
 
 

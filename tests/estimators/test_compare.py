@@ -7,7 +7,9 @@ from statsmodels.stats.contingency_tables import mcnemar
 from statsmodels.stats.multitest import multipletests
 
 import ripplekb_analysis as rk
+from ripplekb_analysis.estimators.significance import holm_levels
 from tests.estimators.frames import awkward_scores, ends, frame, recalls
+from tests.studies import five_sentence_item, write_study
 
 
 def p_value(differences, sources=None):
@@ -156,6 +158,60 @@ def test_one_system_has_no_pairs():
     assert " ".join(rows.columns[:11]) == (
         "system baseline metric estimate conf_low conf_high wins ties losses p_value p_adjusted"
     )
+
+
+def test_a_test_that_rejects_on_skewed_differences_is_no_finding():
+    """Slightly better on all twenty items: one unreadable reply in the next twenty undoes it."""
+    row = rk.compare(frame(a=[0.92] * 20, b=[0.9] * 20)).iloc[0]
+    assert row["p_adjusted"] == 2 / 2**20 and row["conf_low"] < 0 and not row["finding"]
+    assert rk.compare(frame(a=[0.9] * 20, b=[0.4] * 20))["finding"][0]
+
+
+def test_an_interval_that_excludes_zero_is_no_finding_either():
+    row = rk.compare(frame(a=[1] * 6, b=[0] * 6, c=[0] * 6)).iloc[0]
+    assert row["conf_low"] > 0 and row["p_adjusted"] == 3 / 32 and not row["finding"]
+
+
+def test_token_counts_compare_without_bounds_and_give_no_finding():
+    ours, theirs = np.random.default_rng(0).normal([[556], [500]], 20, (2, 60)).round()
+    row = rk.compare(frame("input_tokens", a=ours, b=theirs), metrics="input_tokens").iloc[0]
+    expected = stats.ttest_rel(ours, theirs).confidence_interval()
+    assert [row["conf_low"], row["conf_high"]] == pytest.approx(expected)
+    assert row["method"] == "t" and row["p_adjusted"] < 1e-9 and not row["finding"]
+
+
+def test_could_reject_counts_the_sources_that_disagree():
+    def could(wins, losses, **more):
+        a, b = [1] * wins + [0] * (20 - wins), [0] * (20 - losses) + [1] * losses
+        return rk.compare(frame(a=a, b=b, **more))["could_reject"][0]
+
+    assert could(3, 3) and not could(5, 0)  # at best 2/64 and 2/32
+    assert not could(3, 3, c=[0] * 20)  # 2/64 is above 0.05 / 3
+    assert not could(6, 6, sources=np.arange(20) // 3)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_holm_levels_are_where_statsmodels_stops_rejecting(seed):
+    p_values = np.random.default_rng(seed).random(5) ** 2 / 10
+    for row, level in enumerate(holm_levels(p_values, np.zeros(5), 0.05)):
+        for factor in (0.999, 1.001):
+            changed = np.where(np.arange(5) == row, level * factor, p_values)
+            assert multipletests(changed, method="holm")[0][row] == (factor < 1)
+
+
+def test_absent_lines_are_counted_and_a_partial_run_is_paired_on_its_items(tmp_path):
+    items = [five_sentence_item(str(at)) for at in range(20)]
+    lines = [{"item_id": str(at), "ranking": list("ABC")} for at in range(20)]
+    runs = {"gappy": lines[:19], "partial": lines[:8], "whole": lines}
+    scores = rk.score(rk.load(write_study(tmp_path, items, runs)))
+    counts = ["estimate", "n_items", "n_missing", "n_skipped"]
+    means = rk.estimate(scores, metrics="complete")[counts]
+    assert means.to_numpy().tolist() == [[0.95, 20, 1, 0], [1, 8, 0, 12], [1, 20, 0, 0]]
+    pairs = rk.compare(scores, metrics="complete", baseline="partial")
+    assert pairs[[*counts, "baseline_n_skipped"]].to_numpy().tolist() == [
+        [0, 8, 1, 0, 12],
+        [0, 8, 0, 0, 12],
+    ]
 
 
 def test_unknown_baseline():

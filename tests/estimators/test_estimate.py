@@ -7,10 +7,11 @@ import pandas as pd
 import pytest
 from pandas.testing import assert_frame_equal
 from scipy import stats
+from statsmodels.regression.linear_model import OLS
 from statsmodels.stats.proportion import proportion_confint
 
 import ripplekb_analysis as rk
-from ripplekb_analysis.estimators import count_interval, item_means
+from ripplekb_analysis.estimators import count_interval, grouping
 from ripplekb_analysis.options import MAX_RESAMPLES, METHODS
 from tests.estimators.frames import awkward_scores, ends, frame, recalls
 
@@ -19,8 +20,14 @@ RANDOM = np.random.default_rng(0)
 
 @pytest.mark.parametrize(
     "values",
-    [recalls(150, 0.7), recalls(1500, 0.9), RANDOM.beta(5, 1, 400), RANDOM.random(600) < 0.3],
-    ids=["few sources", "many ties", "continuous", "binary"],
+    [
+        recalls(150, 0.7),
+        recalls(1500, 0.9),
+        np.r_[0.5, 0.5, np.zeros(1998)],
+        RANDOM.beta(5, 1, 400),
+        RANDOM.random(600) < 0.3,
+    ],
+    ids=["few sources", "many ties", "two rare events", "continuous", "binary"],
 )
 def test_percentile_agrees_with_scipy(values):
     ours = ends(rk.estimate(frame(a=values), method="percentile"))[0]
@@ -122,7 +129,6 @@ def test_repeats_are_averaged_first():
     rows = rk.estimate(scores, metrics=["recall", "copy_exact"])
     assert rows[["estimate", "n_items"]].to_numpy().tolist() == [[0.375, 2], [0.5, 1]]
     assert rows["n_readable"][0] == pytest.approx(2 / 3, abs=1e-6)
-    assert item_means(scores).to_numpy().tolist() == [["a", "x", 0.75], ["a", "y", 0]]
 
 
 @pytest.mark.parametrize("method", ["bounded", "percentile"])
@@ -139,7 +145,6 @@ def test_row_order_and_other_systems_change_no_bit(seed, method):
     assert_frame_equal(alone, whole.query("system == 'c'").reset_index(drop=True), check_exact=True)
     grouped = run(scores, by="partition").query("partition == 'report'")
     assert (ends(grouped) == ends(run(scores.query("partition == 'report'")))).all()
-    assert (ends(run(item_means(scores))) == ends(whole)).all()
 
 
 def test_parsers_and_budgets_are_never_pooled():
@@ -226,6 +231,40 @@ def test_bounds_rescale_the_interval(scale):
     assert ends(scaled) / scale == pytest.approx(ends(rk.estimate(frame(a=values))))
 
 
+def test_an_infinite_bound_gives_students_interval():
+    tokens = RANDOM.lognormal(6, 0.5, 40).round()
+    row = rk.estimate(frame("output_tokens", a=tokens), metrics="output_tokens").iloc[0]
+    expected = stats.ttest_1samp(tokens, 0).confidence_interval()
+    assert (row["method"], row["conf_low"], row["conf_high"]) == (
+        "t",
+        *map(pytest.approx, expected),
+    )
+    one = rk.estimate(frame("x", a=[5]), metrics="x", bounds={"x": (0, np.inf)})
+    assert ends(one).tolist() == [[0, np.inf]]
+
+
+def test_students_interval_is_clustered_as_statsmodels_does():
+    rng = np.random.default_rng(1)
+    sources = rng.integers(12, size=60)
+    values = rng.normal(0, 50, 12)[sources] + rng.normal(0, 10, 60)
+    fit = OLS(values, np.ones(60)).fit(cov_type="cluster", cov_kwds={"groups": sources}, use_t=True)
+    ours = rk.estimate(frame("x", sources, a=values), metrics="x", bounds={"x": (-np.inf, np.inf)})
+    assert ends(ours) == pytest.approx(fit.conf_int())
+
+
+def test_the_grouping_is_found_by_name():
+    scores = frame(a=[0, 1]).assign(**{"size, in words": 3, "size": 1, "partition": "x"})
+    rows = rk.estimate(scores, by=["size, in words", "partition"])
+    assert grouping(rows[rows.columns[::-1]]) == ["size, in words", "partition"]
+    assert grouping(rk.estimate(scores)) == []
+
+
+def test_a_recall_column_with_no_value_is_left_out():
+    assert list(rk.estimate(frame("complete", a=[0, 1]).assign(recall=np.nan))["metric"]) == [
+        "complete"
+    ]
+
+
 GOOD = frame(a=[0, 1])
 
 
@@ -236,7 +275,7 @@ GOOD = frame(a=[0, 1])
         (pd.concat([GOOD, GOOD]).assign(repeat=0), {}, "two rows"),
         (GOOD.assign(item_id=[7, "7"]), {}, "two rows"),
         (frame(a=[0, 85]), {}, "recall is 85 for system 'a' on item 'i1'"),
-        (frame(a=[0, -np.inf]), {}, "outside 0 to 1"),
+        (frame(a=[0, -np.inf]), {}, "infinite values"),
         (GOOD.assign(recall=["low", "high"]), {}, "not numeric"),
         (GOOD.assign(system=["a", None]), {}, "system is empty in row 1"),
         (GOOD.assign(item_id=[None, "x"]), {}, "item_id is empty in row 0"),

@@ -7,10 +7,22 @@ import pandas as pd
 
 from ..errors import UnsupportedError
 from ..estimators import estimate
-from ..metrics import HEADLINE_METRICS
-from ..options import Options, split_options
+from ..estimators.columns import headline_metrics
+from ..options import Options, for_estimate, for_score
 from ..scoring import score
 from ..study import Study
+from .requirements import require
+
+_ANALYSIS = "Generation variance"
+
+
+def check(study: Study) -> None:
+    def has_repeats(one: Study) -> bool:
+        if one.table is not None:
+            return (one.table.groupby(["system", "item_id"])["repeat"].nunique() > 1).any()
+        return any(run.answers["item"].duplicated().any() for run in one.runs.values())
+
+    require(study, has_repeats, _ANALYSIS, "repeated runs")
 
 
 def repeat_variance(study: Study, **options: Unpack[Options]) -> pd.DataFrame:
@@ -20,12 +32,6 @@ def repeat_variance(study: Study, **options: Unpack[Options]) -> pd.DataFrame:
     that of the item means, less what generation adds to them, and at least zero. Only items with
     two or more repeats count.
 
-    Parameters
-    ----------
-    study : Study
-    **options
-        Those of ``score`` and ``estimate``.
-
     Returns
     -------
     DataFrame
@@ -34,35 +40,18 @@ def repeat_variance(study: Study, **options: Unpack[Options]) -> pd.DataFrame:
         ``always_complete``, the share of items complete in every repeat, with ``always_low`` and
         ``always_high``, and ``ever_complete``. Then ``n_items``, ``n_repeats`` (the mean per
         item), ``method``, the settings and the marks.
-
-    Raises
-    ------
-    UnsupportedError
-        If no system answered an item twice.
-
-    Examples
-    --------
-    >>> from tempfile import TemporaryDirectory
-    >>> import ripplekb_analysis as rk
-    >>> runs = {"item_id": [*"xxyy"], "repeat": [0, 1, 0, 1], "recall": [1, 1, 1, 0]}
-    >>> with TemporaryDirectory() as folder:
-    ...     pd.DataFrame(runs).assign(system="a").to_csv(f"{folder}/scores.csv", index=False)
-    ...     split = repeat_variance(rk.load(f"{folder}/scores.csv"))
-    >>> split[["metric", "generation_variance", "always_complete"]]
-         metric  generation_variance  always_complete
-    0    recall                 0.25              0.5
-    1  complete                 0.25              0.5
     """
-    scoring, interval = split_options(options)
-    scores = score(study, **vars(scoring))
+    check(study)
+    scores = score(study, **for_score(options))
     scores = scores[scores.duplicated(["system", "item_id"], keep=False)]
     if scores.empty:
-        raise UnsupportedError("Generation variance needs repeated runs, which this study lacks.")
+        raise UnsupportedError(f"{_ANALYSIS} needs repeated runs at this depth and parser.")
     answers = scores.sort_values(["system", "item_id", "repeat"]).groupby(["system", "item_id"])
     items = answers[["source_id", "parser", "budget", "cutoff", "post_hoc", "scripted"]].first()
     items = items.assign(complete=answers["complete"].min())
 
-    always = estimate(items.reset_index(), metrics="complete", **vars(interval)).set_index("system")
+    always = estimate(items.reset_index(), metrics="complete", **for_estimate(options))
+    always = always.set_index("system")
     per_system = always[["estimate", "conf_low", "conf_high"]].set_axis(
         ["always_complete", "always_low", "always_high"], axis=1
     )
@@ -74,12 +63,12 @@ def repeat_variance(study: Study, **options: Unpack[Options]) -> pd.DataFrame:
 
     moments = {
         metric: answers[metric].agg(["mean", "var", "count"]).join(items["source_id"])
-        for metric in HEADLINE_METRICS
+        for metric in headline_metrics(scores)
     }
     rows = [
         {"system": system, "metric": metric, **_components(moments[metric].loc[system])}
         for system in per_system.index
-        for metric in HEADLINE_METRICS
+        for metric in moments
     ]
     return pd.DataFrame(rows).join(per_system, on="system")
 

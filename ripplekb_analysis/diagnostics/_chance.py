@@ -7,47 +7,39 @@ from typing import Unpack
 import numpy as np
 import pandas as pd
 
-from ..errors import UnsupportedError
 from ..estimators import estimate
 from ..estimators.columns import Names
-from ..options import Options, Scoring, split_options
+from ..options import (
+    Options,
+    Scoring,
+    for_score,
+)
 from ..study import Study
+from .requirements import (
+    require,
+)
+
+
+def check(study: Study) -> None:
+    need = "each item's candidates"
+    require(study, lambda one: one.key.items["n_candidates"].notna().all(), "Chance", need)
 
 
 def chance(study: Study, *, by: Names = None, **options: Unpack[Options]) -> pd.DataFrame:
     """The exact expected scores of a uniformly random ordering of each item's candidates.
 
     With N candidates and a cutoff of c ≤ N, recall is c / N, and all G affected units fall within
-    the cutoff with probability c! (N − G)! / ((c − G)! N!).
-
-    Parameters
-    ----------
-    study : Study
-        One whose items list their candidates.
-    by : str or list of str, optional
-        Columns of the items to group by, such as ``"partition"``.
-    **options
-        Those of ``score`` and ``estimate``.
-
-    Returns
-    -------
-    DataFrame
-        ``estimate``'s columns, with the system ``chance``, the method ``exact`` and no width.
-
-    Examples
-    --------
-    >>> import ripplekb_analysis as rk
-    >>> chance(rk.load(), k=26)["estimate"].tolist()
-    [1.0, 1.0]
+    the cutoff with probability c! (N − G)! / ((c − G)! N!). ``by`` names columns of the items,
+    such as ``"partition"``. The result has ``estimate``'s columns, with the system ``chance``,
+    the method ``exact`` and no width.
     """
-    return chance_at(study, [split_options(options)[0]], by)
+    return chance_at(study, [Scoring(**for_score(options))], by)
 
 
 def chance_at(study: Study, scorings: Sequence[Scoring], by: Names = None) -> pd.DataFrame:
     """The rows of ``chance`` for each of several cutoffs."""
+    check(study)
     items = study.key.items
-    if items["n_candidates"].isna().any():
-        raise UnsupportedError("Chance levels need each item's candidates, which this study lacks.")
     sizes, which = np.unique(
         items[["n_candidates", "n_affected"]].to_numpy(int), axis=0, return_inverse=True
     )
@@ -65,4 +57,4 @@ def _level(scoring: Scoring, n_candidates: int, n_affected: int) -> tuple[float,
     cutoff = scoring.cutoff(n_affected)
     read = min(cutoff, n_candidates)
     complete = perm(read, n_affected) / perm(n_candidates, n_affected)
-    return float(scoring.budget or np.nan), cutoff, read / n_candidates, complete
+    return scoring.budget or np.nan, cutoff, read / n_candidates, complete

@@ -1,0 +1,60 @@
+"""How do scores move with the review budget?"""
+
+from collections.abc import Iterable
+from numbers import Real
+from typing import Unpack
+
+import pandas as pd
+
+from ..errors import InputError, UnsupportedError
+from ..estimators import estimate
+from ..options import Options, Scoring, for_estimate, for_score
+from ..scoring import score
+from ..study import Study
+from .answer_values import by_system, prefix_of
+from .requirements import require
+
+BUDGETS = (1, 1.25, 1.5, 1.75, 2, 2.5, 3, 3.5, 4, 5)
+_ROWS_AT_ONCE = 200_000
+
+
+def check(study: Study) -> None:
+    def has_depths(one: Study) -> bool:
+        return one.table is None or one.table.groupby("parser")["budget"].nunique().max() > 1
+
+    require(study, has_depths, "A budget curve", "rankings or scores at several budgets")
+
+
+def budget_curve(
+    study: Study, budgets: Iterable[float] | None = None, **options: Unpack[Options]
+) -> pd.DataFrame:
+    """Recall and completion at each review budget, as ``estimate``'s rows for each ``budget``.
+
+    ``budgets`` are multiples of G: ten from 1 to 5 by default, or those that a scored table holds.
+    They take the place of the options ``budget`` and ``k``.
+    """
+    scorings = scorings_at(study, budgets, options)
+    if study.table is None:
+        prefix = prefix_of(study, options)
+        # Budgets that are estimated together share their resampling weights.
+        step = max(_ROWS_AT_ONCE // len(prefix.item), 1)
+        frames = (prefix.at_each(scorings[at : at + step]) for at in range(0, len(scorings), step))
+    else:
+        frames = (score(study, budget=one.budget, parser=one.parser) for one in scorings)
+    return by_system([estimate(frame, **for_estimate(options)) for frame in frames])
+
+
+def scorings_at(study: Study, budgets: Iterable[float] | None, options: Options) -> list[Scoring]:
+    """The settings of each point of a curve, from the smallest budget up."""
+    parser = Scoring(**for_score(options)).parser
+    if budgets is None and study.table is not None:
+        check(study)
+        budgets = study.table.loc[study.table["parser"] == parser, "budget"].dropna().unique()
+        if len(set(budgets)) < 2:
+            raise UnsupportedError(f"A budget curve needs several budgets under parser {parser}.")
+    if isinstance(budgets, Real):
+        budgets = [budgets]
+    checked = {Scoring(budget).budget or 0 for budget in (BUDGETS if budgets is None else budgets)}
+    if not checked:
+        raise InputError("budgets is empty; give one or more multiples of G, such as [1, 2, 3]")
+    return [Scoring(budget, None, parser) for budget in sorted(checked)]

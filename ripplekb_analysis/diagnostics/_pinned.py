@@ -1,0 +1,31 @@
+"""What would pinning the edited sentence mend?"""
+
+from typing import Unpack
+
+import pandas as pd
+
+from ..options import Options
+from ..study import Study
+from .answer_values import before_and_after, prefix_of
+from .requirements import require_column, require_rankings
+
+_ANALYSIS = "Pinning the edited sentence"
+
+
+def check(study: Study) -> None:
+    require_rankings(study, _ANALYSIS)
+    require_column(study, _ANALYSIS, "edited_found")
+
+
+def pinned(study: Study, **options: Unpack[Options]) -> pd.DataFrame:
+    """Scores with the edited sentence put first, as a tool that made the edit could do.
+
+    The pinned unit takes one slot of the same cutoff. An unreadable reply becomes a ranking of
+    that unit alone. Gives ``estimate``'s columns and ``variant``: ``as ranked``, ``pinned``, or
+    the paired ``change``.
+    """
+    check(study)
+    prefix = prefix_of(study, options)
+    keys = prefix.keys()
+    before, after = (keys.assign(**one.selection()) for one in (prefix, prefix.with_edit_pinned()))
+    return before_and_after(before, after, ("as ranked", "pinned"), options)

@@ -1,0 +1,47 @@
+"""Which places could each system hold?"""
+
+from typing import Unpack
+
+import pandas as pd
+
+from ..estimators import compare, estimate
+from ..options import Options, for_estimate
+from ..study import Study
+from .conclusions import (
+    SYSTEM_PROVENANCE,
+    real_scores,
+    turned,
+)
+from .requirements import (
+    require_real_system,
+)
+
+
+def check(study: Study) -> None:
+    require_real_system(study, "Ranking")
+
+
+def ranks(study: Study, **options: Unpack[Options]) -> pd.DataFrame:
+    """The best and worst place that the findings of ``compare`` leave each real system.
+
+    Returns
+    -------
+    DataFrame
+        A row per system and metric: its ``estimate``; ``rank_low``, one more than the systems found
+        ahead of it; ``rank_high``, ``n_systems`` less those found behind it; ``n_items``, the
+        settings and the marks. Every system with ``rank_low`` 1 could be the best.
+    """
+    check(study)
+    scores, keywords = real_scores(study, options), for_estimate(options)
+    found = compare(scores, **keywords).query("finding")
+    found = turned(found, found["estimate"] < 0)
+    frame = estimate(scores, **keywords | {"n_resamples": 100})  # the intervals are not kept
+    rows = pd.MultiIndex.from_frame(frame[["system", "metric"]])
+    ahead, behind = (
+        found.groupby([side, "metric"]).size().reindex(rows, fill_value=0).to_numpy()
+        for side in ("baseline", "system")
+    )
+    n_systems = frame["system"].nunique()
+    places = {"rank_low": 1 + ahead, "rank_high": n_systems - behind, "n_systems": n_systems}
+    columns = ["system", "metric", "estimate", *places, "n_items", *SYSTEM_PROVENANCE]
+    return frame.assign(**places)[columns]

@@ -1,0 +1,124 @@
+"""Which conclusions depend on pooling the partitions, or on the systems added later?"""
+
+from typing import Unpack
+
+import numpy as np
+import pandas as pd
+
+from ..estimators import compare
+from ..options import (
+    Options,
+    for_estimate,
+)
+from ..study import Study
+from .conclusions import (
+    PAIR,
+    PROVENANCE,
+    by_metric,
+    real_scores,
+    reversal_strength,
+    turned,
+)
+from .partition_roles import held_out, partitions_by_system
+from .requirements import (
+    real_systems,
+    require,
+    require_real_pair,
+)
+
+_ANALYSIS = "Checking conclusions"
+_NOT_COMPARED = "not compared"
+_WITHOUT_LATE = "without † systems"
+_COLUMNS = ["scenario", "claim", "metric", *PAIR, "before", "after", "changed", "finding"]
+_FIGURES = ["sign_flipped", "estimate_before", "estimate_after", "p_before", "p_after"]
+
+
+def check(study: Study) -> None:
+    require_real_pair(study, _ANALYSIS)
+    need = "a report or test partition among others, or a † system among others"
+    require(study, _scenarios, _ANALYSIS, need)
+
+
+def robustness(study: Study, **options: Unpack[Options]) -> pd.DataFrame:
+    """Draw every conclusion again on the held-out partition alone, and without the † systems.
+
+    Dropping systems changes no difference between the others. It shrinks Holm's family, and
+    removes the reversals that rest on a † system.
+
+    Returns
+    -------
+    DataFrame
+        A row per ``scenario`` and conclusion about real systems. Where ``claim`` is
+        ``"difference"``, ``system`` is the leader on the whole study, ``before`` and ``after`` say
+        whether it is found ``higher`` or ``lower`` or is ``unclear``, and ``sign_flipped`` whether
+        it trails in the scenario. Where it is ``"reversal"`` they are ``firm``, ``hint`` or
+        ``none``, and the p-value is the larger of the two. ``not compared`` marks systems that the
+        scenario cannot pair. ``finding`` is for the whole study; ``changed`` says that a finding
+        appears, goes or turns round, so hints never count. Then both estimates and p-values.
+    """
+    check(study)
+    scores, keywords = real_scores(study, options), for_estimate(options)
+    before, frames = compare(scores, **keywords), []
+    results = ["estimate", "p_adjusted", "finding"]
+    for scenario, (column, value) in _scenarios(study).items():
+        after = compare(scores[scores[column] == value], **keywords)
+        after = before.drop(columns=results).merge(after[[*PAIR, "metric", *results]], how="left")
+        after["finding"] = after["finding"].isin([True])
+        differences = _differences(before, after)
+        if scenario == _WITHOUT_LATE:  # that a dropped system has no pairs is no news
+            differences = differences[differences["after"] != _NOT_COMPARED]
+        frames += [
+            part.assign(scenario=scenario) for part in (differences, *_reversals(before, after))
+        ]
+
+    frame = pd.concat([part for part in frames if len(part)] or frames, ignore_index=True)
+    found = frame[["before", "after"]].isin(["higher", "lower", "firm"])
+    frame["finding"] = found["before"]
+    frame["changed"] = (frame["before"] != frame["after"]) & found.any(axis=1)
+    frame["sign_flipped"] = (frame["estimate_before"] > 0) & (frame["estimate_after"] < 0)
+    # A pair that cannot be compared overturns nothing unless there was a finding.
+    idle = (frame["after"] == _NOT_COMPARED) & frame["before"].isin(["unclear", _NOT_COMPARED])
+    return frame.loc[~idle, _COLUMNS + _FIGURES + PROVENANCE].reset_index(drop=True)
+
+
+def _scenarios(study: Study) -> dict[str, tuple[str, object]]:
+    """The column and value of the rows that each scenario keeps, if it drops some."""
+    scenarios: dict[str, tuple[str, object]] = {}
+    real = real_systems(study)
+    partitions = set().union(*map(partitions_by_system(study).__getitem__, real))
+    if (name := held_out(partitions)) and len(partitions) > 1:
+        scenarios[f"{name} partition alone"] = "partition", name
+    if len({study.system_info[system].post_hoc for system in real}) > 1:
+        scenarios[_WITHOUT_LATE] = "post_hoc", False
+    return scenarios
+
+
+def _differences(before: pd.DataFrame, after: pd.DataFrame) -> pd.DataFrame:
+    behind = before["estimate"] < 0
+    frame = turned(before, behind).assign(claim="difference")
+    for when, tests in (("before", before), ("after", after)):
+        gap = turned(tests, behind)["estimate"]
+        frame[when] = np.select(
+            [gap.isna(), ~tests["finding"], gap > 0], [_NOT_COMPARED, "unclear", "higher"], "lower"
+        )
+        frame[f"estimate_{when}"], frame[f"p_{when}"] = gap, tests["p_adjusted"]
+    return frame
+
+
+def _reversals(before: pd.DataFrame, after: pd.DataFrame) -> list[pd.DataFrame]:
+    """The reversals in which a pair's first system has the higher recall, then its second."""
+    frames = []
+    for sign in (1, -1):
+        pairs = by_metric(before)[0]
+        frame = turned(pairs, pd.Series(sign < 0, pairs.index))
+        frame = frame.assign(claim="reversal", metric="both")
+        for when, tests in (("before", before), ("after", after)):
+            recall, complete = by_metric(tests)
+            strength = reversal_strength(recall, complete).where(
+                sign * recall["estimate"] > 0, "none"
+            )
+            frame[when] = strength.mask(recall["estimate"].isna(), _NOT_COMPARED)
+            weaker = np.maximum(recall["p_adjusted"], complete["p_adjusted"])
+            frame[f"estimate_{when}"], frame[f"p_{when}"] = np.nan, weaker.where(strength != "none")
+        frames.append(frame[frame[["before", "after"]].isin(["firm", "hint"]).any(axis=1)])
+    return frames
