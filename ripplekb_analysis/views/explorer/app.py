@@ -1,30 +1,34 @@
-"""The explorer: controls above, a list of views at the left, and the one view that is open."""
+"""The explorer: the controls, and under them the one view that is open."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from inspect import signature
 from os import PathLike
 from pathlib import Path
 from typing import Any, Unpack
 
 import ipywidgets as widgets
+import pandas as pd
 from matplotlib import pyplot
 
 from ...errors import InputError
 from ...io import load
-from ...options import Options
+from ...options import Options, check_options
 from ...study import Study
+from ..questions import QUESTIONS, question
 from ..render.picture import take_picture
+from ..render.question import Question
 from ..render.templates import render
 from . import recipes
 from .browser import ItemBrowser
-from .catalogue import VIEWS, View, features
 from .controls import Controls, dropdown
 
 ITEMS = "Items"
+_MOST_ROWS, _VIEWS_KEPT = 200, 64
 _HERE = Path(__file__).parent
 
 
 def explore(
-    study: Study | str | PathLike[str] | None = None,
+    study: Study | pd.DataFrame | str | PathLike[str] | None = None,
     *,
     partitions: str | Iterable[str] | None = None,
     systems: str | Iterable[str] | None = None,
@@ -35,8 +39,8 @@ def explore(
 
     Parameters
     ----------
-    study : Study or path, optional
-        The example study by default.
+    study : Study, DataFrame or path, optional
+        A study, or what ``load`` takes. The example study by default.
     partitions, systems, post_hoc
         What is selected at first, as for ``Study.select``.
     **options
@@ -46,24 +50,11 @@ def explore(
     -------
     Explorer
         A widget, which shows when it is the last line of a cell.
-
-    Examples
-    --------
-    >>> import ripplekb_analysis as rk
-    >>> explorer = rk.explore(partitions="report")
-    >>> explorer.controls.budget.value = 3
-    >>> print(explorer.source)
-    import ripplekb_analysis as rk
-    <BLANKLINE>
-    study = rk.load()
-    chosen = study.select(partitions=['report'])
-    scores = rk.score(chosen, budget=3.0)
-    ...
     """
     study = study if isinstance(study, Study) else load(study)
     start = study.select(partitions=partitions, systems=systems)
     study.select(post_hoc=post_hoc)  # for its checks
-    return Explorer(study, start, bool(post_hoc), options)
+    return Explorer(study, start, bool(post_hoc), check_options(options))
 
 
 class Explorer(widgets.VBox):
@@ -74,8 +65,8 @@ class Explorer(widgets.VBox):
     controls : Controls
         Has a widget each for ``systems``, ``partitions``, ``post_hoc``, ``budget``, ``k``,
         ``parser`` and ``method``.
-    view : ipywidgets.Select
-        The views that the study supports.
+    view : ipywidgets.Dropdown
+        The questions that the study can answer, and its items.
     browser : ItemBrowser
         The controls of the Items view.
     content : ipywidgets.HTML
@@ -84,26 +75,32 @@ class Explorer(widgets.VBox):
         Python that reproduces the open view.
     """
 
-    def __init__(self, study: Study, start: Study, post_hoc: bool, options: Options) -> None:
+    def __init__(
+        self, study: Study, start: Study, post_hoc: bool, options: Mapping[str, Any]
+    ) -> None:
         self.study, self.source = study, ""
-        self._features = features(study)
-        titles = [title for title, view in VIEWS.items() if {*view.needs.split()} <= self._features]
-        titles.insert(1, ITEMS)
-        self.controls = Controls(study, start, post_hoc, "parsers" in self._features, options)
-        self.view = widgets.Select(options=titles, rows=len(titles)).add_class("rk-views")
-        self.browser = ItemBrowser(study, self._features, self._redraw)
+        self._questions = {q.title: q for q in QUESTIONS if q.explorable and q.suits(study)}
+        self._has_chance = question("chance").suits(study)
+        self._loading = {"loaded": recipes.loading(study)}
+        self._drawn: dict[str, str] = {}  # each view's HTML, by the lines that make it
+        first, *rest = self._questions
+        self.controls = Controls(study, start, post_hoc, options)
+        self.view = dropdown("View", {title: title for title in (first, ITEMS, *rest)})
         self.metric = dropdown("Figure shows", {"complete": "completion", "recall": "recall"})
+        self.browser = ItemBrowser(study, self._redraw)
         # One widget holds the whole view, so that a change replaces it and nothing piles up.
         self.content = widgets.HTML().add_class("rk-content")
-        panel = widgets.VBox([self.browser, self.metric, self.content]).add_class("rk-panel")
 
         heading = widgets.HTML(render(_HERE / "heading.html", study=study))
-        super().__init__([heading, self.controls, widgets.HBox([self.view, panel])])
+        choice = widgets.HBox([self.view.add_class("rk-views"), self.metric])
+        super().__init__([heading, self.controls, choice, self.browser, self.content])
         # The last two keep MathJax away from names such as $x^$.
         for name in ("rk-explorer", "mathjax_ignore", "tex2jax_ignore"):
             self.add_class(name)
         for control in (*self.controls.inputs, self.view, self.metric):
             control.observe(self._redraw, "value")
+        # This loads the backend, which inside ioff() would leave the kernel's figures switched off.
+        pyplot.draw_if_interactive()
         self._redraw()
 
     def __repr__(self) -> str:
@@ -111,34 +108,44 @@ class Explorer(widgets.VBox):
 
     def _redraw(self, _change: object = None) -> None:
         self.content.add_class("rk-busy")
-        view = VIEWS.get(self.view.value)
-        self.browser.layout.display = "none" if view else None
-        self.metric.layout.display = None if view and view.shows_one_metric else "none"
-        parts: dict[str, Any] = dict.fromkeys(["message", "findings", "picture", "shown"])
+        asked = self._questions.get(self.view.value)
+        one_metric = asked and asked.figure and "metric" in signature(asked.figure).parameters
+        self.browser.layout.display = "none" if asked else None
+        self.metric.layout.display = None if one_metric else "none"
         try:
             selection = {"chosen": self.controls.selection()}
-            chosen = recipes.run(selection, study=self.study)["chosen"]
-            if view:
-                recipe = self._draw(view, chosen, parts)
-            else:
-                recipe, parts["shown"] = self.browser.current(chosen, self.controls.scoring)
-            self.source = recipes.source(selection | recipe, self.study)
+            page = self._answer(asked, selection) if asked else self._item(selection)
         except Exception as error:  # ipywidgets would hide it in a log and leave the old view up
             cause = str(error) if isinstance(error, InputError) else f"Error: {error!r}"
-            self.source, parts["message"] = "", cause[:1].upper() + cause[1:]
-        self.content.value = render(_HERE / "view.html", source=self.source, **parts)
+            self.source = ""
+            page = self._page(message=cause[:1].upper() + cause[1:])
+        self.content.value = page
         self.content.remove_class("rk-busy")
 
-    def _draw(self, view: View, chosen: Study, parts: dict[str, Any]) -> recipes.Recipe:
-        """Fill in the view's parts, and give the calls that made them."""
-        recipe = view.recipe(
-            self.controls.scoring,
-            self.controls.interval,
-            self.metric.value,
-            chance="candidates" in self._features,
-        )
-        with pyplot.ioff():
-            made = recipes.run(recipe, chosen=chosen)
-        picture = take_picture(made["ax"].figure)
-        parts.update(findings=made["findings"], picture=picture, shown=made["table"])
-        return recipe
+    def _answer(self, asked: Question, selection: recipes.Recipe) -> str:
+        extras = {"metric": self.metric.value} if self.metric.index else {}
+        options = self.controls.scoring | self.controls.interval
+        recipe = recipes.answering(asked, options, extras, self._has_chance)
+        self.source = recipes.source(self._loading | selection | recipe)
+        if not (page := self._drawn.pop(self.source, "")):
+            chosen = recipes.run(selection, loaded=self.study)["chosen"]
+            asked.needs(chosen)
+            with pyplot.ioff():
+                made = recipes.run(recipe, chosen=chosen)
+            picture = take_picture(made["ax"].figure) if "ax" in made else None
+            table = made["table"].head(_MOST_ROWS) if "table" in made else None
+            page = self._page(findings=made.get("findings"), picture=picture, shown=table)
+        self._drawn[self.source] = page
+        if len(self._drawn) > _VIEWS_KEPT:
+            del self._drawn[next(iter(self._drawn))]
+        return page
+
+    def _item(self, selection: recipes.Recipe) -> str:
+        chosen = recipes.run(selection, loaded=self.study)["chosen"]
+        recipe, page, message = self.browser.current(chosen, self.controls.scoring)
+        self.source = recipes.source(self._loading | selection | recipe)
+        return self._page(message=message, shown=page)
+
+    def _page(self, **parts: Any) -> str:
+        absent = dict.fromkeys(["message", "findings", "picture", "shown"])
+        return render(_HERE / "view.html", source=self.source, **absent | parts)

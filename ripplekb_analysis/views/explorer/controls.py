@@ -1,13 +1,22 @@
 """The controls that every view shares: what is selected, and how it is scored."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import ipywidgets as widgets
 import pandas as pd
 
 from ...errors import InputError
-from ...options import DEFAULT_BUDGET, METHODS, PARSERS, Interval, Scoring, split_options
+from ...options import (
+    DEFAULT_BUDGET,
+    METHODS,
+    OPTIONS,
+    PARSERS,
+    Scoring,
+    fixed_k,
+    for_estimate,
+    for_score,
+)
 from ...study import Study
 from ..render.roster import Roster
 from .recipes import Call
@@ -17,11 +26,10 @@ _FIXED_CUTOFFS = (1, 3, 5, 10, 15, 20, 50, 100, 1000)
 
 
 def system_labels(study: Study) -> dict[str, str]:
-    """Each system's label, with scripted controls last."""
-    roster = Roster(pd.DataFrame({"system": study.systems}), study)
-    return {
-        name: roster.label(name) for name in sorted(study.systems, key=roster.scripted.__contains__)
-    }
+    """Each system's label, in the order of the tables."""
+    frame = pd.DataFrame({"system": study.systems})
+    roster = Roster(frame, study)
+    return {name: roster.label(name) for block in roster.blocks(frame) for name in block.systems}
 
 
 def dropdown(description: str, labels: Mapping[Any, str], **traits: Any) -> widgets.Dropdown:
@@ -36,12 +44,7 @@ class Controls(widgets.HBox):
     """Widgets for the selection and the options, which start from the values given."""
 
     def __init__(
-        self,
-        study: Study,
-        start: Study,
-        post_hoc: bool,
-        has_parsers: bool,
-        options: Mapping[str, Any],
+        self, study: Study, start: Study, post_hoc: bool, options: Mapping[str, Any]
     ) -> None:
         self._study = study
         labels = system_labels(study)
@@ -49,7 +52,7 @@ class Controls(widgets.HBox):
             description="Systems",
             options=[(label, name) for name, label in labels.items()],
             value=start.systems,
-            rows=8,
+            rows=min(max(len(labels), 5), 10),
         )
         self.partitions = widgets.SelectMultiple(
             description="Partitions", options=study.partitions, value=start.partitions, rows=5
@@ -62,8 +65,8 @@ class Controls(widgets.HBox):
             disabled=not any(study.system_info[name].post_hoc for name in labels),
         )
 
-        scoring, self._interval = split_options({**_stored_default(study, options), **options})
-        budgets, cutoffs, parsers = _scoring_choices(study, scoring, has_parsers)
+        self._interval = for_estimate(options)
+        scoring, (budgets, cutoffs, parsers) = _scoring_choices(study, options)
         self.budget = dropdown("Budget", {budget: f"{budget:g} × G" for budget in budgets})
         self.budget.value = scoring.budget or min(
             budgets, key=lambda b: abs(b - DEFAULT_BUDGET), default=None
@@ -71,9 +74,10 @@ class Controls(widgets.HBox):
         unset = {0: "none"} if budgets else {}
         self.k = dropdown("Fixed k", unset | {k: f"{k:,}" for k in cutoffs}, value=scoring.k or 0)
         self.parser = dropdown("Parser", {name: name for name in parsers}, value=scoring.parser)
-        self.method = dropdown(
-            "Intervals", {name: name for name in METHODS}, value=self._interval.method
-        )
+        method = options.get("method", OPTIONS["method"].default)
+        self.method = dropdown("Intervals", {name: name for name in METHODS}, value=method)
+        for name in ("budget", "k", "parser", "method"):
+            getattr(self, name).tooltip = OPTIONS[name].help
         self.k.observe(self._grey_out_budget, "value")
         self._grey_out_budget()
 
@@ -93,7 +97,7 @@ class Controls(widgets.HBox):
         keywords: dict[str, Any] = {}
         for noun, chosen, loaded in (
             ("partition", self.partitions.value, self._study.loaded_partitions),
-            ("system", self.systems.value, self._study.system_info),
+            ("system", self.systems.value, self._study.whole.systems),
         ):
             if not chosen:
                 raise InputError(f"Nothing to show: select at least one {noun}.")
@@ -101,52 +105,44 @@ class Controls(widgets.HBox):
                 keywords[f"{noun}s"] = list(chosen)
         if not self.post_hoc.value:
             keywords["post_hoc"] = False
-        return Call("study.select", **keywords)
+        return Call("loaded.select", **keywords)
 
     @property
     def scoring(self) -> dict[str, Any]:
         """The keywords of ``score`` that differ from its defaults."""
         depth = {"k": self.k.value} if self.k.value else {"budget": self.budget.value}
-        return _changed(depth | {"parser": self.parser.value}, vars(Scoring()))
+        chosen, usual = depth | {"parser": self.parser.value}, vars(Scoring())
+        return {name: value for name, value in chosen.items() if value != usual[name]}
 
     @property
     def interval(self) -> dict[str, Any]:
         """The keywords of ``estimate`` that differ from its defaults."""
-        return _changed(vars(self._interval) | {"method": self.method.value}, vars(Interval()))
+        chosen = self._interval | {"method": self.method.value}
+        return {name: value for name, value in chosen.items() if value != OPTIONS[name].default}
 
     def _grey_out_budget(self, _change: object = None) -> None:
         self.budget.disabled = bool(self.k.value) or len(self.budget.options) < 2
 
 
-def _changed(values: Mapping[str, Any], defaults: Mapping[str, Any]) -> dict[str, Any]:
-    """The values that are not defaults, with NumPy's numbers made plain so that they print."""
-    changed = {name: value for name, value in values.items() if value != defaults[name]}
-    return {
-        name: value.item() if hasattr(value, "item") else value for name, value in changed.items()
-    }
+def _scoring_choices(study: Study, options: Mapping[str, Any]) -> tuple[Scoring, list[list[Any]]]:
+    """The first setting, and the budgets, fixed cutoffs and parsers on offer.
 
-
-def _stored_default(study: Study, options: Mapping[str, Any]) -> dict[str, Any]:
-    """For a scored table, the stored setting nearest to the default, for what was not given."""
-    if study.table is None:
-        return {}
-    stored = study.table[["parser", "budget", "cutoff"]].drop_duplicates()
-    stored = stored.assign(distance=(stored["budget"] - DEFAULT_BUDGET).abs())
-    parser, budget, cutoff, _ = stored.sort_values(["parser", "distance"]).iloc[0]
-    if options.get("budget") or options.get("k"):
-        return {"parser": parser}
-    return {"parser": parser} | ({"k": int(cutoff)} if pd.isna(budget) else {"budget": budget})
-
-
-def _scoring_choices(study: Study, start: Scoring, has_parsers: bool) -> list[list[Any]]:
-    """The budgets, fixed cutoffs and parsers on offer: for a scored table, those that it holds."""
-    choices: list[Iterable[Any]] = [_BUDGETS, _FIXED_CUTOFFS, PARSERS[: 1 + has_parsers]]
-    if (table := study.table) is not None:
-        fixed = table.loc[table["budget"].isna(), "cutoff"].dropna().astype(int)
-        choices = [
-            one.dropna().unique().tolist() for one in (table["budget"], fixed, table["parser"])
-        ]
-    return [
-        sorted({*offered, first} - {None})
+    A scored table offers those that it holds, and starts at the one nearest to the default.
+    """
+    given = for_score(options)
+    if (table := study.table) is None:
+        replies = any(run.answers["has_text"].any() for run in study.runs.values())
+        choices: list[Any] = [_BUDGETS, _FIXED_CUTOFFS, PARSERS if replies else PARSERS[:1]]
+    else:
+        budgets, cutoffs = table["budget"].dropna(), fixed_k(table).dropna().astype(int)
+        choices = [one.unique().tolist() for one in (budgets, cutoffs, table["parser"])]
+        given.setdefault("parser", min(choices[2], key=PARSERS.index))
+        if not (given.get("budget") or given.get("k")):
+            nearest = min(choices[0], key=lambda one: abs(one - DEFAULT_BUDGET), default=None)
+            given |= {"budget": nearest} if nearest else {"k": min(choices[1])}
+    start = Scoring(**given)
+    budgets, cutoffs, parsers = (
+        {*offered, first} - {None}
         for offered, first in zip(choices, vars(start).values(), strict=True)
-    ]
+    )
+    return start, [sorted(budgets), sorted(cutoffs), sorted(parsers, key=PARSERS.index)]

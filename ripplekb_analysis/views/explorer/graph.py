@@ -15,10 +15,10 @@ _Node = Any  # a unit's id, or the (source, target, column) of a lane
 
 
 class Layout(NamedTuple):
-    """Each unit's top left corner, each edge's SVG path and source, and the whole size."""
+    """Each unit's top left corner, each edge's SVG path, tip and source, and the whole size."""
 
     boxes: dict[str, tuple[float, float]]
-    paths: list[tuple[str, str]]
+    paths: list[tuple[str, str, str]]
     width: float
     height: float
 
@@ -49,7 +49,7 @@ def lay_out(item: Item) -> Layout | None:
 
     return Layout(
         {unit_id: (left[unit_id], middle[unit_id] - BOX_HEIGHT / 2) for unit_id in graph},
-        [(path(route), route[0]) for route in routes],
+        [(path(way), f"{left[way[-1]]},{middle[way[-1]]:g}", way[0]) for way in routes],
         max(left.values()) + BOX_WIDTH + _MARGIN,
         max(at + _height(node) / 2 for node, at in middle.items()) + _MARGIN,
     )

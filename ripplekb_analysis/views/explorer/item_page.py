@@ -1,7 +1,7 @@
 """One item as a page: the edit, the graph, and rankings side by side."""
 
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -13,14 +13,14 @@ import pandas as pd
 from ...errors import InputError
 from ...items import NO_PARTITION, Item
 from ...metrics import SCORE_METRICS, describe
-from ...options import Scoring
+from ...options import for_score
 from ...study import Study
 from ..render import wording
 from ..render.roster import Roster
 from ..render.templates import render
 from . import graph
 from .item_search import named_systems
-from .rankings import Ranking, ReplyReader, character_diff, ranking_of, read_reply
+from .rankings import Ranking, ReplyReader, ranking_of, read_reply, word_diff
 
 
 @dataclass(frozen=True, repr=False)
@@ -54,6 +54,7 @@ def show_item(
     *,
     systems: str | Sequence[str] | None = None,
     repeat: int | None = None,
+    compact: bool = False,
     **scoring: Any,
 ) -> ItemPage:
     """One item's edit and dependency graph, with systems' rankings side by side.
@@ -66,23 +67,18 @@ def show_item(
         By default the first two that are not scripted.
     repeat : int, optional
         The repeat to show. The default, and the stand-in where it is absent, is the item's first.
+    compact : bool
+        Only the edit, each ranking down to its cutoff and the units that it missed.
     **scoring
         ``budget``, ``k`` and ``parser``, as for ``score``.
 
     Returns
     -------
     ItemPage
-
-    Examples
-    --------
-    >>> import ripplekb_analysis as rk
-    >>> study = rk.load()
-    >>> page = rk.show_item(study, study.items[0].item_id, systems=["scripted-no-edit"])
-    >>> "left out" in page.to_html()
-    True
     """
     names = named_systems(study, systems)[: 2 if systems is None else len(ascii_uppercase)]
-    return item_page(study, item_id, names, repeat, Scoring(**scoring), partial(read_reply, study))
+    read = partial(read_reply, study)
+    return item_page(study, item_id, names, repeat, for_score(scoring), read, compact)
 
 
 def item_page(
@@ -90,8 +86,9 @@ def item_page(
     item_id: str,
     systems: Sequence[str],
     repeat: int | None,
-    scoring: Scoring,
+    scoring: Mapping[str, Any],
     read: ReplyReader,
+    compact: bool = False,
 ) -> ItemPage:
     """``show_item`` with a reader of replies, which the explorer caches."""
     keyed = study.key.items[study.key.items["item_id"] == item_id]
@@ -112,12 +109,13 @@ def item_page(
         stranger=_Unit(None, "unknown id" if item.documents else "unaffected", "other"),
         labels=dict(zip(rankings, map(roster.label, systems), strict=True)),
         rankings=rankings,
-        layout=graph.lay_out(item),
+        layout=None if compact else graph.lay_out(item),
         box=(graph.BOX_WIDTH, graph.BOX_HEIGHT),
         verdict=_verdict,
         measures=_measures,
-        diff=character_diff,
-        wrap=partial(textwrap.wrap, width=26, max_lines=5, placeholder=" …"),
+        diff=word_diff,
+        compact=compact,
+        wrap=partial(textwrap.wrap, width=25, max_lines=5, placeholder=" …"),
     )
     return ItemPage(item_id, html)
 

@@ -1,5 +1,6 @@
 """Finding the items on which systems succeed or fail in a given way."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -41,12 +42,6 @@ def find_items(
     Returns
     -------
     list of str
-
-    Examples
-    --------
-    >>> import ripplekb_analysis as rk
-    >>> len(rk.find_items(rk.load(), "unreadable", systems="scripted-fenced"))
-    150
     """
     if where not in CONDITIONS:
         raise unknown_name("condition", where, CONDITIONS)
@@ -81,7 +76,8 @@ def named_systems(study: Study, systems: str | Sequence[str] | None) -> list[str
     if systems is None:
         real = [name for name in study.systems if not study.system_info[name].scripted]
         return real or study.systems
-    return [systems] if isinstance(systems, str) else list(systems)
+    names = [systems] if isinstance(systems, str) else systems
+    return [study.select(systems=name).systems[0] for name in names]  # a label will do
 
 
 def one_repeat(scores: pd.DataFrame, repeat: int | None) -> pd.DataFrame:
@@ -90,3 +86,12 @@ def one_repeat(scores: pd.DataFrame, repeat: int | None) -> pd.DataFrame:
         return scores
     ordered = scores.sort_values("repeat", key=lambda values: values.mask(values == repeat, -1))
     return ordered.drop_duplicates(["system", "item_id"])
+
+
+def ids_like(typed: str, ids: Sequence[str]) -> list[str]:
+    """The id as typed; failing that those that end in, or hold, that number or that text."""
+    text = re.escape(typed)
+    if typed.isdecimal():
+        text = rf"(?<!\d)0*{typed.lstrip('0') or 0}(?!\d)"
+    patterns = (f"^{re.escape(typed)}$", f"(?i)^{text}$", f"(?i){text}$", f"(?i){text}")
+    return next(filter(None, ([*filter(re.compile(one).search, ids)] for one in patterns)), [])

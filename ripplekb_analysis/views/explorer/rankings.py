@@ -1,5 +1,6 @@
 """One system's answer to one item: its scores, its ranking and what it missed."""
 
+import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -16,7 +17,7 @@ from ...study import Study
 from .item_search import one_repeat
 
 _ALWAYS_LISTED = 60  # below this rank only affected units are listed
-_LONGEST_COMPARED = 2000  # comparing is quadratic in the length
+_LONGEST_COMPARED = 500  # words; comparing is quadratic in the length
 
 
 class Reply(NamedTuple):
@@ -30,7 +31,7 @@ ReplyReader = Callable[[str, str, int], Reply]
 
 
 def read_reply(study: Study, system: str, item_id: str, repeat: int) -> Reply:
-    """Read one answer again from its file. A TREC run, or one in memory, gives no entries."""
+    """Read one answer again, if the study still can."""
     with suppress(UnsupportedError):
         if answer := raw_answer(study, system, item_id, repeat):
             if answer.response is None:
@@ -71,11 +72,16 @@ class Ranking:
 
 
 def ranking_of(
-    study: Study, system: str, item_id: str, repeat: int | None, scoring: Scoring, read: ReplyReader
+    study: Study,
+    system: str,
+    item_id: str,
+    repeat: int | None,
+    scoring: Mapping[str, Any],
+    read: ReplyReader,
 ) -> Ranking | None:
-    """The answer as it was scored, or None if the system was not run on the item's partition."""
+    """The answer as it was scored, or None if the system was not run on the item."""
     study = study.select(systems=system)
-    scores = score(study, **vars(scoring))
+    scores = score(study, **scoring)
     rows = one_repeat(scores[scores["item_id"] == item_id], repeat)
     if rows.empty:
         return None
@@ -83,7 +89,7 @@ def ranking_of(
     if study.table is not None:
         return ranking
 
-    prefix = Prefix.of(study, scoring)
+    prefix = Prefix.of(study, Scoring(**scoring))
     answer = scores.index == rows.index[0]
     unit_ids = study.key.units["unit_id"].take(study.key.unit_rows(prefix.item[answer]))
     ranking.ranks = dict(zip(unit_ids, prefix.rank[prefix.spread(answer)].tolist(), strict=True))
@@ -104,18 +110,17 @@ def ranking_of(
     return ranking
 
 
-def character_diff(original: str, copy: str) -> list[tuple[str, str]]:
-    """Stretches of text, each marked ``same``, ``del`` or ``ins``.
+def word_diff(original: str, copy: str) -> list[tuple[str, str]]:
+    """Stretches of whole words, each marked ``same``, ``del`` or ``ins``.
 
-    Examples
-    --------
-    >>> character_diff("1,204 t", "1204 kt")
-    [('same', '1'), ('del', ','), ('same', '204 '), ('ins', 'k'), ('same', 't')]
+    A copy that shares under half of its words with the original is another sentence altogether.
     """
-    if max(len(original), len(copy)) > _LONGEST_COMPARED:
-        return [("del", original), ("ins", copy)]
-    stretches = []
-    for change, *ends in SequenceMatcher(None, original, copy, autojunk=False).get_opcodes():
-        old, new = original[ends[0] : ends[1]], copy[ends[2] : ends[3]]
-        stretches += [("same", old)] if change == "equal" else [("del", old), ("ins", new)]
-    return [(mark, text) for mark, text in stretches if text]
+    old, new = (re.findall(r"\S+\s*|\s+", text) for text in (original, copy))
+    matcher = SequenceMatcher(None, old, new, autojunk=False)
+    stretches = [("del", old), ("ins", new)]
+    if max(len(old), len(new)) <= _LONGEST_COMPARED and matcher.ratio() >= 0.5:
+        stretches = []
+        for change, *ends in matcher.get_opcodes():
+            was, now = old[ends[0] : ends[1]], new[ends[2] : ends[3]]
+            stretches += [("same", was)] if change == "equal" else [("del", was), ("ins", now)]
+    return [(mark, "".join(words)) for mark, words in stretches if words]

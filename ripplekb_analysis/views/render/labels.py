@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
 from . import lettering
-from .sheet import LEADING, Sheet, ink, mixed
+from .sheet import Sheet, ink, mixed
 
 # Where a label's near edge may sit, in points from its marker.
 _ANGLES = np.radians(np.arange(10, 360, 20))
@@ -35,10 +35,11 @@ class PointLabels(LineCollection):
     def __init__(self, sheet: Sheet, labels: Sequence[Label], lines: np.ndarray) -> None:
         super().__init__([], color=ink(0.5), lw=0.4, zorder=1, transform=sheet.ax.transAxes)
         self.set_in_layout(False)
-        self._size, self._placed_in = sheet.size, np.zeros(1)
+        self._placed_in = np.zeros(1)
         self._points = np.array([(label.x, label.y) for label in labels], float).reshape(-1, 2)
         self._lines = lines.reshape(-1, 2)
         self._widths = [lettering.width(label.text, sheet.size) + 3 for label in labels]
+        self._heights = [sheet.line * (1 + label.text.count("\n")) for label in labels]
         self._texts = [
             sheet.ax.annotate(
                 label.text,
@@ -83,12 +84,11 @@ class PointLabels(LineCollection):
         self, points: np.ndarray, lines: np.ndarray, size: np.ndarray, order: np.ndarray
     ) -> tuple[float, np.ndarray]:
         """The cost and the offsets, once each label has twice taken its cheapest place."""
-        half = LEADING * self._size / 2
         boxes, leaders = np.hstack([points, points]), np.hstack([points, points])
         markers = np.hstack([points - 3, points + 3])
         paid = np.zeros(len(points))
         for at in [*order] * 2:
-            others = np.arange(len(points)) != at
+            others, half = np.arange(len(points)) != at, self._heights[at] / 2
             x, y = (points[at] + _OFFSETS).T
             left = np.where(_OFFSETS[:, 0] < 0, x - self._widths[at], x)
             box = np.column_stack([left, y - half, left + self._widths[at], y + half])
@@ -103,7 +103,7 @@ class PointLabels(LineCollection):
                 + 150 * _crossing(box, leaders[others]).sum(axis=1)
                 + 150 * _crossing(boxes[others], leader).sum(axis=0)
                 + 25 * _crossing(box, lines).sum(axis=1)
-                + 50 * _crossing(markers[others], leader).sum(axis=0)
+                + 50 * _crossing(markers[others] + (-2, -2, 2, 2), leader).sum(axis=0)
                 + 30 * ((_DISTANCES < 8) & (nearest < _DISTANCES - 0.01))
             )
             boxes[at], leaders[at] = box[cost.argmin()], leader[cost.argmin()]

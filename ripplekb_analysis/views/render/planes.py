@@ -130,7 +130,7 @@ def plane(
     n_named = len(labels) if len(labels) <= _MOST_LABELS else _MOST_LABELS // 2
     labels, rest, bars = labels[:n_named], labels[n_named:], bars[: 2 * n_named]
     sheet = Sheet(ax, wide=n_named > _MOST_IN_A_COLUMN)
-    short = lettering.fitted((one.text for one in labels), 70 + 0.2 * sheet.width, sheet.size)
+    short = lettering.fitted((one.text for one in labels), 58 + 0.14 * sheet.width, sheet.size, 2)
     labels = [label._replace(text=short[label.text]) for label in labels]
     key: dict[str, Artist] = {}
     with sheet.axes(min(0.85 * sheet.width, 200 + 5 * n_named)) as ax:
