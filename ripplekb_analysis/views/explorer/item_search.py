@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from ...diagnostics.incomplete_items import CAUSES, item_causes
+from ...diagnostics._item_causes import CAUSES, item_causes
 from ...errors import InputError, unknown_name
 from ...scoring import score
 from ...study import Study
