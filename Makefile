@@ -3,13 +3,16 @@ PYTHON ?= python3
 BIN := .venv/bin
 IS_RECENT := import sys; sys.exit(sys.version_info < (3, 11))
 
-.PHONY: report explore test lint bench simulate wheel-check
+.PHONY: report explore docs test lint bench simulate wheel-check
 
 report: .venv/.base
 	$(BIN)/ripplekb report $(if $(STUDY),"$(STUDY)") $(OPTIONS)
 
 explore: .venv/.base
 	$(BIN)/ripplekb explore $(if $(STUDY),"$(STUDY)")
+
+docs: .venv/.base
+	$(BIN)/python docs/write_api.py
 
 test: .venv/.dev
 	$(BIN)/pytest -n auto --maxprocesses 4

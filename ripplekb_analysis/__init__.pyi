@@ -11,6 +11,7 @@ from .io import load as load
 from .reporting import report as report
 from .scoring import score as score
 from .study import Study as Study
+from .views import Table as Table
 from .views import explore as explore
 from .views import find_items as find_items
 from .views import findings as findings

@@ -6,6 +6,7 @@ from .questions._both_keys import findings as both_keys
 from .questions._budget_curve import findings as budget_curve
 from .questions._calibrate_cutoff import findings as calibrate_cutoff
 from .questions._chance import findings as chance
+from .questions._claims import findings as claims
 from .questions._comparisons import findings as comparisons
 from .questions._copying import findings as copying
 from .questions._delivery import findings as delivery
@@ -21,8 +22,13 @@ from .questions._partitions import findings as partitions
 from .questions._pinned import findings as pinned
 from .questions._power import findings as power
 from .questions._published import findings as published
+from .questions._published_implications import findings as published_implications
 from .questions._published_intervals import findings as published_intervals
+from .questions._published_pairs import findings as published_pairs
+from .questions._published_partition import findings as published_partition
 from .questions._published_prose import findings as published_prose
+from .questions._ranks import findings as ranks
+from .questions._recall_against_completion import findings as recall_against_completion
 from .questions._recovery import findings as recovery
 from .questions._recovery_by_hops import findings as recovery_by_hops
 from .questions._reparse import findings as reparse

@@ -20,6 +20,7 @@ from .questions._pinned import figure as pinned
 from .questions._power import figure as power
 from .questions._published import figure as published
 from .questions._published_intervals import figure as published_intervals
+from .questions._published_partition import figure as published_partition
 from .questions._recall_against_completion import figure as recall_against_completion
 from .questions._recovery import figure as recovery
 from .questions._recovery_by_hops import figure as recovery_by_hops
@@ -27,3 +28,4 @@ from .questions._reparse import figure as reparse
 from .questions._repeat_variance import figure as repeat_variance
 from .questions._reversals import figure as reversals
 from .questions._robustness import figure as robustness
+from .render.titles import caption_of

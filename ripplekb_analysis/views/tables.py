@@ -6,6 +6,7 @@ from .questions._both_keys import table as both_keys
 from .questions._budget_curve import table as budget_curve
 from .questions._calibrate_cutoff import table as calibrate_cutoff
 from .questions._chance import table as chance
+from .questions._claims import table as claims
 from .questions._comparisons import table as comparisons
 from .questions._copying import table as copying
 from .questions._delivery import table as delivery
@@ -23,8 +24,12 @@ from .questions._pinned import table as pinned
 from .questions._post_layout import table as post_layout
 from .questions._power import table as power
 from .questions._published import table as published
+from .questions._published_implications import table as published_implications
 from .questions._published_intervals import table as published_intervals
+from .questions._published_pairs import table as published_pairs
+from .questions._published_partition import table as published_partition
 from .questions._published_prose import table as published_prose
+from .questions._ranks import table as ranks
 from .questions._recovery import table as recovery
 from .questions._recovery_by_hops import table as recovery_by_hops
 from .questions._reparse import table as reparse

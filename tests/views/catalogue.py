@@ -3,12 +3,14 @@
 import contextlib
 import json
 from functools import cache
+from inspect import signature
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pandas as pd
 
 import ripplekb_analysis as rk
+from ripplekb_analysis.views.questions import QUESTIONS, question
 from tests.studies import five_sentence_item, random_study, reply, write_study
 
 AWKWARD_LABELS = ["a_b & 5%", "<b>x</b>", "$x^$", "_x|=1+1"]
@@ -28,23 +30,18 @@ published = "Claude Opus 5"
 label = "planted"
 scripted = true
 """
-OF_A_STUDY = [
-    *("chance", "beside_published", "reversals", "partition_differences", "robustness"),
-    *("recovery", "recovery_by_hops", "misses", "failures", "pinned", "delivery", "reparse"),
-    *("copying", "budget_curve", "calibrate_cutoff", "repeat_variance", "power", "fragility"),
-]
 PUBLISHED = ["published", "published_prose", "published_intervals"]
-OF_ESTIMATES = ["headline", "post_layout", "intervals", "recall_against_completion"]
-NAMES = [
-    *OF_ESTIMATES,
-    *("comparisons", "partitions", "key_errors", "order_changes"),
-    *OF_A_STUDY,
-    *PUBLISHED,
-]
+# Questions about the items or a review, not about systems: their own tests make such studies.
+OF_SYSTEMS = [record for record in QUESTIONS if not record.diagnostic.startswith("benchmark.")]
+QUICK = {"n_resamples": 200}
 
 
 def names_in(views):
-    return [name for name in NAMES if name in dir(views)]
+    """The names under which a list of exports offers those questions' views."""
+    if views is rk.plots:
+        return [record.figure_name or record.name for record in OF_SYSTEMS if record.figure]
+    kind = "table" if views is rk.tables else "findings"
+    return [record.name for record in OF_SYSTEMS if getattr(record, kind)]
 
 
 def marked_study(folder, n_items=60, n_systems=5):
@@ -54,20 +51,26 @@ def marked_study(folder, n_items=60, n_systems=5):
     return rk.load(folder)
 
 
+def answer(record, study, **options):
+    """A question's frame, from whatever its diagnostic takes first."""
+    parameters = signature(record.function).parameters
+    first = next(iter(parameters), None)
+    if record.name == "order_changes":
+        return record.function(answer(question("budget_curve"), study))
+    if first == "scores":
+        return record.function(rk.score(study, **options), **record.keywords, **QUICK)
+    if first == "study":
+        options |= {"n_keys": 5} if "n_keys" in parameters else {}
+        return record.function(study, **record.keywords, **QUICK, **options)
+    return record.function()
+
+
 def results(study):
-    """Each result that the study supports, under the name of its views."""
-    quick = {"n_resamples": 200}
-    scores = rk.score(study)
-    frames = dict.fromkeys(OF_ESTIMATES, rk.estimate(scores, **quick))
-    frames["comparisons"] = rk.compare(scores, **quick)
-    frames["partitions"] = rk.estimate(scores, by="partition", **quick)
-    frames |= {name: getattr(rk.diagnostics, name)() for name in PUBLISHED}
-    for name in [*OF_A_STUDY, "key_errors"]:
-        extra = {"n_keys": 5} if name == "key_errors" else {}
+    """Each result that the study supports, under the names of its views."""
+    frames = {}
+    for record in OF_SYSTEMS:
         with contextlib.suppress(rk.UnsupportedError):
-            frames[name] = getattr(rk.diagnostics, name)(study, **quick, **extra)
-    if "budget_curve" in frames:
-        frames["order_changes"] = rk.diagnostics.order_changes(frames["budget_curve"])
+            frames[record.name] = frames[record.figure_name] = answer(record, study)
     return frames
 
 

@@ -9,6 +9,7 @@ from . import (
     _budget_curve,
     _calibrate_cutoff,
     _chance,
+    _claims,
     _comparisons,
     _copying,
     _delivery,
@@ -26,8 +27,12 @@ from . import (
     _post_layout,
     _power,
     _published,
+    _published_implications,
     _published_intervals,
+    _published_pairs,
+    _published_partition,
     _published_prose,
+    _ranks,
     _recall_against_completion,
     _recovery,
     _recovery_by_hops,
@@ -40,6 +45,7 @@ from . import (
 
 QUESTIONS = (
     _headline.QUESTION,
+    _ranks.QUESTION,
     _recall_against_completion.QUESTION,
     _post_layout.QUESTION,
     _comparisons.QUESTION,
@@ -71,7 +77,11 @@ QUESTIONS = (
     _published.QUESTION,
     _published_prose.QUESTION,
     _published_intervals.QUESTION,
+    _published_pairs.QUESTION,
+    _published_partition.QUESTION,
+    _published_implications.QUESTION,
     _beside_published.QUESTION,
+    _claims.QUESTION,
 )
 
 

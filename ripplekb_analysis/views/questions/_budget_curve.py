@@ -1,4 +1,4 @@
-"""Budget curve."""
+"""How do the scores move with the review budget?"""
 
 from __future__ import annotations
 
@@ -8,33 +8,32 @@ import pandas as pd
 
 from ...study import Study
 from .. import render
-from ..render import wording
+from ..render import telling, wording
 from ..render.frames import ESTIMATE_COLUMNS, of_metric, records, require
 from ..render.question import Question
 from ..render.shapes import grid
 from ..render.table import Table
-from ..render.telling import by_system, real_rows
+from ..render.telling import real_rows
+from ..render.wording import Record
 
-MOST_BUDGETS = 5
-
-MOST_RINGS = 25
+FRAME = ((*ESTIMATE_COLUMNS, "budget"), "diagnostics.budget_curve")
+_MOST_BUDGETS = 5
+_MOST_RINGS = 25
 
 
 def table(
     frame: pd.DataFrame, *, study: Study | None = None, chance: pd.DataFrame | None = None
 ) -> Table:
-    """Scores at several review budgets, from ``diagnostics.budget_curve``.
+    """Scores at several budgets. ``chance`` is the result of ``diagnostics.chance_curve``.
 
-    Of a long curve it shows the whole budgets; its data holds them all. ``chance`` is the result of
-    ``diagnostics.chance_curve``.
+    Of a long curve it shows the whole budgets; its data holds them all.
     """
-    require(frame, (*ESTIMATE_COLUMNS, "budget"), "diagnostics.budget_curve")
-    budgets = sorted(frame["budget"].unique())
-    shown = budgets
-    if len(budgets) > MOST_BUDGETS:
+    require(frame, *FRAME)
+    shown = budgets = sorted(frame["budget"].unique())
+    if len(budgets) > _MOST_BUDGETS:
         whole = [budget for budget in budgets if budget % 1 == 0]
         shown = whole if len(whole) > 1 else budgets
-        shown = shown[:: -(-len(shown) // MOST_BUDGETS)]
+        shown = shown[:: -(-len(shown) // _MOST_BUDGETS)]
     note = "G is an item's number of affected units."
     note += f" The table shows {len(shown)} of {len(budgets)} budgets." if shown != budgets else ""
     table = grid(
@@ -51,6 +50,7 @@ def table(
     return replace(table, data=frame)
 
 
+@render.titled
 def figure(
     frame: pd.DataFrame,
     *,
@@ -60,35 +60,23 @@ def figure(
     chance: pd.DataFrame | None = None,
     changes: pd.DataFrame | None = None,
 ) -> render.Axes:
-    """A score against the review budget, with bands.
+    """Completion, or ``metric``, against the review budget, with bands.
 
-    Parameters
-    ----------
-    frame : DataFrame
-        The result of ``diagnostics.budget_curve``.
-    study, ax
-        As for ``intervals``.
-    metric : str, optional
-        By default completion.
-    chance : DataFrame, optional
-        The result of ``diagnostics.chance_curve``.
-    changes : DataFrame, optional
-        The result of ``diagnostics.order_changes``, whose crossings are ringed.
-
-    Returns
-    -------
-    Axes
+    ``chance`` is the result of ``diagnostics.chance_curve``, and ``changes`` that of
+    ``diagnostics.order_changes``, whose crossings are ringed.
     """
     from matplotlib.ticker import MaxNLocator
 
-    require(frame, (*ESTIMATE_COLUMNS, "budget"), "diagnostics.budget_curve")
+    require(frame, *FRAME)
     frame = of_metric(frame, metric)
     low, high = frame["budget"].min(), frame["budget"].max()
-    round_values = MaxNLocator(7, steps=[1, 2, 5, 10]).tick_values(low, high)
+    round_values = MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(low, high)
     inside = [value for value in round_values if low <= value <= high] if high > low else [low]
     crossings = [] if changes is None else records(changes[changes["metric"].isin(frame["metric"])])
+    drawn = {*frame["system"]}
+    crossings = [one for one in crossings if {one["system"], one["baseline"]} <= drawn]
     note = ""
-    if len(crossings) > MOST_RINGS:
+    if len(crossings) > _MOST_RINGS:
         note = f"The order changes {len(crossings):,} times, too often to ring each crossing."
         crossings = []
     scores = {(row["system"], row["budget"]): row["estimate"] for row in records(frame)}
@@ -98,7 +86,7 @@ def figure(
         study,
         ax,
         x="budget",
-        x_label="Entries read, in multiples of the number of affected units (G)",
+        x_label="Entries read (G: affected units)",
         ticks={value: f"{value:g}G" for value in inside},
         chance=chance,
         rings=[_crossing(change, scores) for change in crossings],
@@ -106,24 +94,23 @@ def figure(
     )
 
 
-def _crossing(change: wording.Record, scores: dict[tuple, float]) -> tuple[float, float]:
+def _crossing(change: Record, scores: dict[tuple, float]) -> tuple[float, float]:
     """Where the two systems' lines meet between the budgets of a change."""
     one, other = change["system"], change["baseline"]
     first, last = change["budget_before"], change["budget_after"]
-    budgets = sorted(b for system, b in scores if system == one and first <= b <= last)
-    lead = [scores[one, budget] - scores[other, budget] for budget in budgets]
-    # They may be level for a while, and then they part at the last step.
-    start, end = budgets[-2:]
-    share = lead[-2] / (lead[-2] - lead[-1])
+    # They may be level for a while, so the crossing lies in the last step.
+    start, end = sorted(b for system, b in scores if system == one and first <= b <= last)[-2:]
+    before, after = (scores[one, budget] - scores[other, budget] for budget in (start, end))
+    share = before / (before - after)
     rise = scores[one, end] - scores[one, start]
     return start + share * (end - start), scores[one, start] + share * rise
 
 
 def findings(frame: pd.DataFrame, *, study: Study | None = None, target: float = 0.9) -> list[str]:
-    """The budget at which each system completes a ``target`` share."""
-    real, name = real_rows(frame, study, (*ESTIMATE_COLUMNS, "budget"), "diagnostics.budget_curve")
+    """The budget at which each system completes a ``target`` share of items."""
+    real, name = real_rows(frame, study, *FRAME)
     reached, short = [], []
-    for system, own in by_system(real[real["metric"] == "complete"], "budget").items():
+    for system, own in telling.by_system(real[real["metric"] == "complete"], "budget").items():
         if enough := [budget for budget, row in own.items() if row["estimate"] >= target - 1e-12]:
             reached.append((min(enough), name(system)))
         else:
@@ -146,7 +133,8 @@ QUESTION = Question(
     "budget_curve",
     "Budget curve",
     "diagnostics.budget_curve",
-    table=table,
-    figure=figure,
-    findings=findings,
+    table,
+    figure,
+    findings,
+    chance="diagnostics.chance_curve",
 )

@@ -1,4 +1,4 @@
-"""Calibrated cutoff."""
+"""How deep must one read without an answer key?"""
 
 from __future__ import annotations
 
@@ -9,22 +9,35 @@ import pandas as pd
 
 from ...study import Study
 from .. import render
-from ..render import wording
-from ..render.frames import ESTIMATE_COLUMNS, held_out_completion, records, require
+from ..render import frames, telling, wording
+from ..render.frames import records, require
 from ..render.question import Question
 from ..render.shapes import ITEMS, Cell, count_of, listing
 from ..render.table import Table
-from ..render.telling import first_few, real_rows
+from ..render.telling import real_rows
+from ..render.wording import Record
+
+FRAME = (("system", "k", "target", "stale_per_100"), "diagnostics.calibrate_cutoff")
+
+
+def _completion(row: Record) -> Record:
+    return frames.as_estimate(row, "complete", "complete", "conf")
+
+
+def _cutoff(k: float, n_calibration: int) -> str:
+    if not n_calibration:
+        return "no items to calibrate on"
+    return "none reaches the target" if isinf(k) else wording.count(k)
 
 
 def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
     """A cutoff that needs no answer key, and its cost, from ``diagnostics.calibrate_cutoff``."""
-    require(frame, ("system", "k", "target", "stale_per_100"), "diagnostics.calibrate_cutoff")
+    require(frame, *FRAME)
     columns: dict[str, Cell] = {
-        "Cutoff k": lambda row: wording.cutoff(row["k"], row["n_calibration"]),
+        "Cutoff k": lambda row: _cutoff(row["k"], row["n_calibration"]),
         "Calibration items": count_of("n_calibration"),
         "Held-out items": ITEMS["Items"],
-        "Complete": lambda row: wording.with_interval(held_out_completion(row)),
+        "Complete": lambda row: wording.with_interval(_completion(row)),
         "Sentences read per edit": lambda row: wording.count(row["sentences_read"]),
         "Stale statements left per 100 edits": lambda row: wording.count(row["stale_per_100"]),
     }
@@ -34,38 +47,32 @@ def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
             "No cutoff reaches the target if a system leaves out affected units too often, or if "
             "there are too few calibration items to tell."
         )
-    target = wording.only(frame, "target")
-    return listing(
-        f"Cutoffs calibrated to complete {wording.stated_percent(target)} of items",
-        frame,
-        study,
-        columns,
-        shown=frame.sort_values("k", kind="stable"),
-        notes=notes,
-    )
+    target = wording.stated_percent(wording.only(frame, "target"))
+    title = f"Cutoffs calibrated to complete {target} of items"
+    return listing(title, frame, study, columns, notes=notes)
 
 
+@render.titled
 def figure(
     frame: pd.DataFrame, *, study: Study | None = None, ax: render.Axes | None = None
 ) -> render.Axes:
     """Held-out completion at each calibrated cutoff, from ``diagnostics.calibrate_cutoff``."""
-    require(frame, ("system", "k", "target", "complete"), "diagnostics.calibrate_cutoff")
-    rows = pd.DataFrame(map(held_out_completion, records(frame))).rename(columns={"k": "cutoff"})
+    require(frame, *FRAME)
     return render.dots(
         "Does a calibrated cutoff meet its target?",
-        rows[[*ESTIMATE_COLUMNS, *rows.columns.drop(list(ESTIMATE_COLUMNS))]],
+        pd.DataFrame(map(_completion, records(frame))).rename(columns={"k": "cutoff"}),
         study,
         ax,
         axis_label="Completion on held-out items",
         mark=("Target", wording.only(frame, "target")),
-        margin=lambda row: f"cutoff: {wording.cutoff(row['cutoff'], row['n_calibration'])}",
+        margin=lambda row: "none" if isinf(row["cutoff"]) else wording.count(row["cutoff"]),
+        notes=["On the right: the cutoff."],
     )
 
 
 def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
-    """The shallowest cutoff that meets the target, from ``diagnostics.calibrate_cutoff``."""
-    columns = ("system", "k", "target", "stale_per_100")
-    real, name = real_rows(frame, study, columns, "diagnostics.calibrate_cutoff")
+    """The shallowest cutoff that meets the target, and who has none."""
+    real, name = real_rows(frame, study, *FRAME)
     target = f"a target of {wording.stated_percent(wording.only(frame, 'target'))} completion"
     finite = real[np.isfinite(real["k"])]
     sentences = []
@@ -78,12 +85,12 @@ def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
         if row["n_items"]:
             text += (
                 f"; on {wording.counted(row['n_items'], 'held-out item')} that completes "
-                f"{wording.with_interval(held_out_completion(row))}"
+                f"{wording.with_interval(_completion(row))}"
             )
         if pd.notna(stale := row["stale_per_100"]):
             text += f" and leaves {wording.counted(stale, 'stale statement')} per 100 edits"
         sentences.append(f"{text}.")
-    sentences = first_few(sentences, "systems with that cutoff")
+    sentences = telling.first_few(sentences, "systems with that cutoff")
     unreached = np.isinf(real["k"]) & (real["n_calibration"] > 0)
     if never := [name(system) for system in real.loc[unreached, "system"]]:
         sentences.append(f"No cutoff can promise {target} for {wording.listed(never, 4)}.")
@@ -94,7 +101,8 @@ QUESTION = Question(
     "calibrate_cutoff",
     "Calibrated cutoff",
     "diagnostics.calibrate_cutoff",
-    table=table,
-    figure=figure,
-    findings=findings,
+    table,
+    figure,
+    findings,
+    worth_drawing=lambda frame: (np.isfinite(frame["k"]) & (frame["n_items"] > 0)).any(),
 )

@@ -1,4 +1,4 @@
-"""Chance."""
+"""What does a random order score?"""
 
 from __future__ import annotations
 
@@ -8,43 +8,51 @@ import pandas as pd
 
 from ...study import Study
 from .. import render
-from ..render import wording
-from ..render.frames import ESTIMATE_COLUMNS, group_columns, groups, records, require
+from ..render import frames, telling, wording
+from ..render.frames import ESTIMATE_COLUMNS, records, require
 from ..render.question import Question
 from ..render.shapes import CHANCE_NOTE, ITEMS, grid
 from ..render.table import Table
-from ..render.telling import within
+
+FRAME = (ESTIMATE_COLUMNS, "diagnostics.chance")
 
 
 def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
-    """What a random order scores, from ``diagnostics.chance``."""
-    require(frame, ESTIMATE_COLUMNS, "diagnostics.chance")
+    """The exact expectations, from ``diagnostics.chance``."""
+    require(frame, *FRAME)
     return replace(grid("Chance levels", frame, None, totals=ITEMS), notes=[CHANCE_NOTE])
 
 
+@render.titled
 def figure(
     frame: pd.DataFrame, *, study: Study | None = None, ax: render.Axes | None = None
 ) -> render.Axes:
-    """What a random order scores, from ``diagnostics.chance``."""
-    require(frame, ESTIMATE_COLUMNS, "diagnostics.chance")
-    return render.dots(
-        "What does a random order score?", frame, None, ax, notes=["Exact expectations."]
-    )
+    """The exact expectations, from ``diagnostics.chance``."""
+    require(frame, *FRAME)
+    return render.dots("What does a random order score?", frame, None, ax, notes=[CHANCE_NOTE])
 
 
 def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
-    """What a random order scores, from ``diagnostics.chance``."""
-    require(frame, ESTIMATE_COLUMNS, "diagnostics.chance")
+    """The levels in a sentence."""
+    require(frame, *FRAME)
     sentences = []
-    for group, part in groups(frame, group_columns(frame)):
-        levels = (
-            f"{wording.metric_noun(r['metric'])} {wording.with_interval(r)}" for r in records(part)
+    for group, part in frames.groups(frame, frames.group_columns(frame)):
+        at = wording.depth(part)
+        levels = wording.listed(
+            f"{wording.metric_noun(row['metric'])}{at} {wording.with_interval(row)}"
+            for row in records(part)
         )
-        sentence = f"A random order is expected to reach {wording.listed(levels)}."
-        sentences += within(group, [sentence])
+        sentences += telling.within(group, [f"A random order is expected to reach {levels}."])
     return sentences
 
 
 QUESTION = Question(
-    "chance", "Chance", "diagnostics.chance", table=table, figure=figure, findings=findings
+    "chance",
+    "Chance",
+    "diagnostics.chance",
+    table,
+    figure,
+    findings,
+    worth_drawing=lambda frame: False,
+    explorable=False,
 )

@@ -1,4 +1,4 @@
-"""Paired differences."""
+"""Which differences between systems hold?"""
 
 from __future__ import annotations
 
@@ -7,44 +7,34 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
+from ...diagnostics import requirements
 from ...errors import UnsupportedError
 from ...study import Study
 from .. import render
-from ..render import wording
-from ..render.frames import PAIR_COLUMNS, alpha, group_columns, groups, of_metric, records, require
-from ..render.pairs import against_baselines
+from ..render import frames, pairs, telling, wording
+from ..render.frames import PAIR_COLUMNS, of_metric, records, require
 from ..render.question import Question
 from ..render.roster import Roster
-from ..render.shapes import ITEMS, listing, p_of
+from ..render.shapes import ITEMS, Cell, listing, p_of
 from ..render.table import Table
-from ..render.telling import real_rows, within
+from ..render.telling import real_rows
+from ..render.wording import Record
 
-MOST_SYSTEMS_WITH_NUMBERS = 12
+FRAME = (PAIR_COLUMNS, "compare")
+_MOST_PAIRS = 45
 
 
 def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
-    """Paired differences, with wins, ties, losses and corrected tests.
+    """Paired differences, from ``compare``. Of very many pairs it shows the leader's."""
+    require(frame, *FRAME)
+    level, by = frames.alpha(frame), ["metric", *frames.group_columns(frame)]
 
-    Parameters
-    ----------
-    frame : DataFrame
-        The result of ``compare``.
-    study : Study, optional
-        Supplies the systems' labels.
+    def verdict(row: Record) -> str:
+        if row["finding"]:
+            return "higher" if row["estimate"] > 0 else "lower"
+        return "tentative" if row["p_adjusted"] < level else ""
 
-    Returns
-    -------
-    Table
-    """
-    require(frame, PAIR_COLUMNS, "compare")
-    level = alpha(frame)
-
-    def verdict(row: wording.Record) -> str:
-        if not row["p_adjusted"] < level:
-            return ""
-        return "higher" if row["estimate"] > 0 else "lower"
-
-    columns = {
+    columns: dict[str, Cell] = {
         "Difference": wording.with_interval,
         "Wins/ties/losses": lambda row: "/".join(
             wording.count(row[outcome]) for outcome in ("wins", "ties", "losses")
@@ -54,18 +44,23 @@ def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
         "Adjusted p": p_of("p_adjusted"),
         "Finding": verdict,
     }
-    note = (
-        "System minus baseline on the items that they share; pp is percentage points. A finding "
-        f"needs a p below {level:g} after Holm's correction over that metric's pairs."
-    )
+    notes = [
+        "System minus baseline on the items that they share; pp is percentage points.",
+        f"A finding needs a p below {level:g} after Holm's correction, and an interval that "
+        "excludes zero; with the first alone it is tentative.",
+    ]
+    shown = frame
     if frame.empty:
-        note = "A comparison needs two systems, both real or both scripted."
-    by = ["metric", *group_columns(frame)]
-    return listing(
-        "Paired differences", frame, study, columns, by=by, text=["Finding"], notes=[note]
-    )
+        notes = ["A comparison needs two systems, both real or both scripted."]
+    elif len(frame[["system", "baseline"]].drop_duplicates()) > _MOST_PAIRS:
+        leader = _leader(records(of_metric(Roster(frame, study).real(frame), None)), study)
+        shown = frame[(frame["system"] == leader) | (frame["baseline"] == leader)]
+        notes += ["Only the leader's pairs are shown; the CSV has all."] * (len(shown) < len(frame))
+    title = "Paired differences"
+    return listing(title, frame, study, columns, by=by, shown=shown, text=["Finding"], notes=notes)
 
 
+@render.titled
 def figure(
     frame: pd.DataFrame,
     *,
@@ -73,131 +68,104 @@ def figure(
     ax: render.Axes | None = None,
     metric: str | None = None,
 ) -> render.Axes:
-    """Paired differences in ``metric`` (by default completion), from ``compare``.
+    """Paired differences in completion, or ``metric``, from ``compare``.
 
     All pairs make a heat map. Against one baseline, or in several groups, they are intervals.
     """
-    require(frame, PAIR_COLUMNS, "compare")
+    require(frame, *FRAME)
     if frame.empty:
         raise UnsupportedError("A comparison needs two systems that share items.")
     frame = of_metric(frame, metric)
-    metric, level = str(frame["metric"].iloc[0]), alpha(frame)
-    title = f"Paired differences in {wording.metric_noun(metric)}"
-    note = f"* Holm-adjusted p is below {level:g}."
+    title = f"Paired differences in {wording.metric_noun(frame['metric'].iloc[0])}"
+    notes = ["* marks a finding."]
     if "n_items" in frame and (shared := frame["n_items"]).nunique() > 1:
-        extent = f"{shared.min():,} to {shared.max():,}"
-        note += f" Systems ran on different items: pairs share {extent}."
-    if frame["baseline"].nunique() > 1 and not group_columns(frame):
-        return _heat_map(title, frame, study, ax, note)
-    return render.dots(
-        title,
-        against_baselines(frame, study),
-        study,
-        ax,
-        margin=lambda row: "*" if row["p_adjusted"] < level else "",
-        notes=[note],
-    )
-
-
-def _heat_map(
-    title: str, frame: pd.DataFrame, study: Study | None, ax: render.Axes | None, note: str
-) -> render.Axes:
-    import seaborn
-    from matplotlib.colors import Normalize
-
-    from ..render.canvas import INK, TEXT, canvas, caption
-
-    roster, metric = Roster(frame, study), frame["metric"].iloc[0]
-    place = {system: at for at, system in enumerate(roster.systems)}
-    lead = np.full((len(place), len(place)), np.nan)
-    firm = np.zeros(lead.shape, bool)
-    for row, found in zip(records(frame), frame["p_adjusted"] < alpha(frame), strict=True):
-        one, other = place[row["system"]], place[row["baseline"]]
-        lead[one, other], lead[other, one] = row["estimate"], -row["estimate"]
-        firm[one, other] = firm[other, one] = found
-    systems = sorted(place, key=lambda s: (s in roster.scripted, -np.nansum(lead[place[s]])))
-    order = np.ix_(*[[place[system] for system in systems]] * 2)
-    lead, firm = lead[order], firm[order]
-
-    numbered = len(systems) <= MOST_SYSTEMS_WITH_NUMBERS
-    side = max(3.6, len(systems) * (0.68 if numbered else 0.22))
-    reach = Normalize(*np.array([-1, 1]) * max(np.nanmax(np.abs(lead), initial=0), 0.05))
-    with canvas(ax, side * (0.55 if numbered else 1), side) as ax:
-        seaborn.heatmap(
-            lead,
-            ax=ax,
-            cmap="RdBu",
-            norm=reach,
-            linewidths=0.5,
-            xticklabels=False,
-            yticklabels=False,
-            cbar=not numbered,
-            cbar_ax=None if numbered else ax.inset_axes((1.03, 0.3, 0.025, 0.4)),
-            cbar_kws={"format": lambda value, _: wording.difference(value, metric)},
-        )
-        ink = np.where(np.abs(lead) > 0.6 * np.float64(reach.vmax), "white", INK)
-        if numbered:
-            for y, x in np.argwhere(np.isfinite(lead)):
-                text = wording.difference(lead[y, x], metric) + ("*" if firm[y, x] else "")
-                ax.text(x + 0.5, y + 0.5, text, ha="center", va="center", size=8, color=ink[y, x])
-        else:
-            down, along = np.nonzero(firm)
-            ax.scatter(along + 0.5, down + 0.5, s=14, c=ink[firm], marker=(6, 2, 0), lw=0.6)
-        if 0 < (real := len(systems) - len(roster.scripted)) < len(systems):
-            ax.axhline(real, color=INK, linewidth=0.8)
-            ax.axvline(real, color=INK, linewidth=0.8)
-        centres, names = np.arange(len(systems)) + 0.5, [roster.label(s) for s in systems]
-        ax.set_yticks(centres, names, **TEXT)
-        ax.set_xticks(centres, names, rotation=45, ha="right", rotation_mode="anchor", **TEXT)
-        ax.tick_params(length=0)
-        label = wording.metric_label(metric, wording.depth(frame))
-        ax.set_xlabel(f"{label}: row minus column", **TEXT)
-        caption(ax, title, roster.notes(frame.drop(columns="conf_low"), [note]))
-    return ax
+        notes.append(f"Pairs share {telling.extent(shared)} items.")
+    if frame["baseline"].nunique() > 1 and not frames.group_columns(frame):
+        return render.heat_map(title, frame, study, ax, notes=notes)
+    shown = pairs.against_baselines(frame, study)
+    return render.dots(title, shown, study, ax, margin=lambda r: "*" * r["finding"], notes=notes)
 
 
 def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
-    """Which differences the Holm-corrected tests support, from ``compare``."""
-    real, name = real_rows(frame, study, PAIR_COLUMNS, "compare")
+    """How many pairs differ, where the top system stands, and what the data leave open."""
+    real, name = real_rows(frame, study, *FRAME)
+    by = ["metric", *frames.group_columns(frame)]
     sentences = []
-    for group, part in groups(real[real["p_adjusted"].notna()], ["metric", *group_columns(frame)]):
-        metric = group.pop("metric")
-        sentences += within(group, [_tested(records(part), metric, alpha(frame), name)])
-    return sentences
-
-
-def _tested(
-    pairs: list[wording.Record], metric: str, level: float, name: Callable[[str], str]
-) -> str:
-    beaten: dict[str, list[str]] = {}
-    for pair in pairs:
-        if pair["p_adjusted"] < level:
-            ahead, behind = (pair["system"], pair["baseline"])[:: 1 if pair["estimate"] > 0 else -1]
-            beaten.setdefault(ahead, []).append(behind)
-    opening = f"In {wording.metric_noun(metric)},"
-    if not beaten:
-        tested = wording.counted(len(pairs), "pair")
-        return f"{opening} no difference holds after Holm's correction ({tested} tested)."
-    leader = max(beaten, key=lambda system: len(beaten[system]))
-    unclear = [
-        pair["baseline"] if pair["system"] == leader else pair["system"]
-        for pair in pairs
-        if leader in (pair["system"], pair["baseline"]) and pair["p_adjusted"] >= level
-    ]
-    found = sum(map(len, beaten.values()))
-    return (
-        f"{opening} {found:,} of {wording.counted(len(pairs), 'pair')} "
-        f"{'differs' if found == 1 else 'differ'} after Holm's correction: "
-        f"{name(leader)} is ahead of {wording.listed(map(name, beaten[leader]), 4)}"
-        + (
-            f", and not clearly apart from {wording.listed(map(name, unclear), 4)}"
-            if unclear
-            else ""
+    for group, part in frames.groups(real[real["p_adjusted"].notna()], by):
+        rows = records(part)
+        opening = f"In {wording.metric_noun(group.pop('metric'))},"
+        text = (
+            _some_differ(rows, study, name) if part["finding"].any() else _none_differ(rows, name)
         )
-        + "."
+        if tentative := int(((part["p_adjusted"] < frames.alpha(frame)) & ~part["finding"]).sum()):
+            text += f" Only the test supports {wording.counted(tentative, 'tentative pair')}."
+        sentences += telling.within(group, [f"{opening} {text}"])
+    return telling.first_few(sentences, "groups")
+
+
+def _seen_from(system: str, row: Record) -> Record:
+    """A pair's row with this system first."""
+    if row["system"] == system:
+        return row
+    turned = {"system": system, "baseline": row["system"], "estimate": -row["estimate"]}
+    return {**row, **turned, "conf_low": -row["conf_high"], "conf_high": -row["conf_low"]}
+
+
+def _leader(rows: list[Record], study: Study | None) -> str | None:
+    """Among the systems on the most items, the one whose smallest lead is largest."""
+    leads: dict[str, float] = {}
+    sizes: dict[str, int] = {}
+    for row in rows:
+        for system in (row["system"], row["baseline"]):
+            sizes[system] = max(sizes.get(system, 0), row.get("n_items", 0))
+            leads[system] = np.inf
+    if study:
+        sizes |= study.coverage["n_items"].reindex([*sizes]).dropna().to_dict()
+    most = max(sizes.values(), default=0)
+    for row in rows:
+        if sizes[row["system"]] == sizes[row["baseline"]] == most and pd.notna(row["estimate"]):
+            for system, sign in ((row["system"], 1), (row["baseline"], -1)):
+                leads[system] = min(leads[system], round(sign * row["estimate"], 12))
+    order = Roster(pd.DataFrame(rows), study).order if rows else {}
+    return max(sizes, key=lambda s: (sizes[s], leads[s], -order.get(s, 0)), default=None)
+
+
+def _some_differ(rows: list[Record], study: Study | None, name: Callable[[str], str]) -> str:
+    leader = str(_leader(rows, study))
+    own = [_seen_from(leader, row) for row in rows if leader in (row["system"], row["baseline"])]
+    standing = {
+        "ahead of": [name(r["baseline"]) for r in own if r["finding"] and r["estimate"] > 0],
+        "behind": [name(r["baseline"]) for r in own if r["finding"] and r["estimate"] < 0],
+        "not clearly apart from": [
+            f"{name(r['baseline'])} ({wording.gap(r)})" for r in own if not r["finding"]
+        ],
+    }
+    parts = [f"{how} {wording.listed(names, 3)}" for how, names in standing.items() if names]
+    found = sum(row["finding"] for row in rows)
+    return (
+        f"{found:,} of {wording.counted(len(rows), 'pair')} {'differs' if found == 1 else 'differ'}"
+        f". {name(leader)} is {', and '.join(parts)}."
     )
 
 
+def _none_differ(rows: list[Record], name: Callable[[str], str]) -> str:
+    widest = telling.widest_gap(rows)
+    widest = _seen_from(widest["system" if widest["estimate"] >= 0 else "baseline"], widest)
+    text = (
+        f"no difference is established ({wording.counted(len(rows), 'pair')} tested), but the data "
+        f"leave room for one: {name(widest['system'])} minus {name(widest['baseline'])} could be "
+        f"{wording.gap(widest)}."
+    )
+    if unable := sum(not row.get("could_reject", True) for row in rows):
+        which = "" if unable == len(rows) else f" for {wording.counted(unable, 'pair')}"
+        text += f" So few items differ that the test could not have rejected{which}."
+    return text
+
+
+def _check(study: Study) -> None:
+    requirements.require_real_pair(study, "A comparison")
+
+
 QUESTION = Question(
-    "comparisons", "Paired differences", "compare", table=table, figure=figure, findings=findings
+    "comparisons", "Paired differences", "compare", table, figure, findings, check=_check
 )

@@ -1,4 +1,4 @@
-"""Copying."""
+"""Is the text copied faithfully, and do the numbers come back intact?"""
 
 from __future__ import annotations
 
@@ -6,59 +6,69 @@ import pandas as pd
 
 from ...study import Study
 from .. import render
-from ..render import wording
+from ..render import telling, wording
 from ..render.frames import ESTIMATE_COLUMNS, require
 from ..render.question import Question
 from ..render.shapes import grid
 from ..render.table import Table
-from ..render.telling import by_system, first_few, real_rows
+from ..render.telling import Finding, real_rows
+
+FRAME = (ESTIMATE_COLUMNS, "diagnostics.copying")
+_NOTES = (
+    "Exact copying is the share of the affected units found whose text is unaltered.",
+    "The numeric-span score is the share of all numbers in affected units that come back intact; "
+    "it and its two losses sum to 1.",
+    "Runs that give only ids are left out.",
+)
 
 
 def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
     """Exact copying and the numeric-span score with its losses, from ``diagnostics.copying``."""
-    require(frame, ESTIMATE_COLUMNS, "diagnostics.copying")
-    note = (
-        "Exact copying is judged on the affected units that were found, and is undefined (n/a) if "
-        "there were none. The other three columns sum to 1. Runs without text are left out."
-    )
-    return grid("Copying of affected units", frame, study, notes=[note])
+    require(frame, *FRAME)
+    return grid("Copying of affected units", frame, study, notes=_NOTES)
 
 
+@render.titled
 def figure(
     frame: pd.DataFrame, *, study: Study | None = None, ax: render.Axes | None = None
 ) -> render.Axes:
     """Exact copying and the numeric-span score with its losses, from ``diagnostics.copying``."""
-    require(frame, ESTIMATE_COLUMNS, "diagnostics.copying")
-    note = "Exact copying is judged on the units found; the other three sum to 1."
-    return render.dots(
-        "Is the text copied faithfully?", frame, study, ax, axis_label="Share", notes=[note]
-    )
+    require(frame, *FRAME)
+    title = "Is the text copied faithfully?"
+    return render.dots(title, frame, study, ax, axis_label="Share", notes=_NOTES)
 
 
 def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
-    """The least faithful copiers and where their numbers go, from ``diagnostics.copying``."""
-    real, name = real_rows(frame, study, ESTIMATE_COLUMNS, "diagnostics.copying")
-    systems = by_system(real)
-    exact = {s: own["copy_exact"]["estimate"] for s, own in systems.items() if "copy_exact" in own}
-    sentences = []
-    for system in sorted(systems, key=lambda system: exact.get(system, 2)):
-        shown = {metric: wording.score(row["estimate"]) for metric, row in systems[system].items()}
-        if system not in exact:
-            sentences.append(f"{name(system)} finds no affected unit, so its copying is undefined.")
+    """Where each system's numbers go, the largest loss first."""
+    real, name = real_rows(frame, study, *FRAME)
+    told = []
+    for system, own in telling.by_system(real).items():
+        share = {metric: row["estimate"] for metric, row in own.items()}
+        if "copy_exact" not in share:
+            told.append(Finding(f"{name(system)} finds no affected unit, so nothing is copied."))
             continue
-        text = (
-            f"{name(system)} copies {wording.percent(exact[system])} of the units it finds exactly"
-        )
-        if {"numeric_span", "numbers_missed", "numbers_altered"} <= shown.keys():
+        shown = {metric: wording.percent(value) for metric, value in share.items()}
+        text = f"{name(system)} copies {shown['copy_exact']} of the units it finds exactly"
+        weight = (1 - share["copy_exact"]) / 2
+        if {"numeric_span", "numbers_missed", "numbers_altered"} <= share.keys():
             text += (
-                f"; its numeric-span score of {shown['numeric_span']} loses "
-                f"{shown['numbers_missed']} with missed units and {shown['numbers_altered']} to "
-                "altered numbers"
+                f", and returns {shown['numeric_span']} of the numbers in affected units intact "
+                f"(its numeric-span score): {shown['numbers_missed']} are lost with missed units "
+                f"and {shown['numbers_altered']} altered"
             )
-        sentences.append(f"{text}.")
-    return first_few(sentences, "systems")
+            # Recall already tells of missed units, so those count for less.
+            weight = max(weight, share["numbers_altered"] + share["numbers_missed"] / 4)
+        told.append(Finding(f"{text}.", weight))
+    return telling.first_few(sorted(told, key=lambda finding: -finding.weight), "systems")
 
 
 QUESTION = Question(
-    "copying", "Copying", "diagnostics.copying", table=table, figure=figure, findings=findings
+    "copying",
+    "Copying",
+    "diagnostics.copying",
+    table,
+    figure,
+    findings,
+    detects=lambda frame: (frame["metric"] == "copy_exact") & (frame["estimate"] < 1),
+    worth_drawing=lambda frame: frame["estimate"].between(0, 1, "neither").any(),
 )

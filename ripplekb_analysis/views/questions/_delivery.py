@@ -1,4 +1,4 @@
-"""Delivery."""
+"""How many replies could not be read, and why?"""
 
 from __future__ import annotations
 
@@ -9,51 +9,54 @@ import pandas as pd
 from ...status import STATUS_NAMES
 from ...study import Study
 from .. import render
-from ..render import wording
+from ..render import telling, wording
 from ..render.frames import ESTIMATE_COLUMNS, require
 from ..render.question import Question
 from ..render.shapes import grid
 from ..render.table import Table
-from ..render.telling import by_system, first_few, real_rows
+from ..render.telling import real_rows
+
+FRAME = ((*ESTIMATE_COLUMNS, "count"), "diagnostics.delivery")
+
+
+def _lost(frame: pd.DataFrame) -> pd.Series:
+    return (frame["metric"] != "ok") & (frame["count"] > 0)
 
 
 def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
-    """How many replies could be read, and why the rest could not, from ``diagnostics.delivery``."""
-    require(frame, (*ESTIMATE_COLUMNS, "count"), "diagnostics.delivery")
-    shown = frame[(frame["metric"] == "ok") | (frame["count"] > 0)]
-    cells = pd.concat([shown.assign(cell="Items"), shown.assign(cell="Share")])
+    """Replies by status, from ``diagnostics.delivery``."""
+    require(frame, *FRAME)
+    shown = frame[(frame["metric"] == "ok") | _lost(frame)]
     table = grid(
         "Delivery of replies, by cause",
-        cells,
+        pd.concat([shown.assign(cell="Items"), shown.assign(cell="Share")]),
         study,
         across="cell",
         down="metric",
         cell=lambda row: (
             wording.count(row["count"]) if row["cell"] == "Items" else wording.with_interval(row)
         ),
-        notes=["A cause that a system never met is left out. Repeats are averaged."],
+        notes=["A cause that a system never met is left out."],
     )
     return replace(table, data=frame, header=["System", "Status", *table.header[2:]])
 
 
+@render.titled
 def figure(
     frame: pd.DataFrame, *, study: Study | None = None, ax: render.Axes | None = None
 ) -> render.Axes:
-    """Why replies could not be read, from ``diagnostics.delivery``."""
-    require(frame, ESTIMATE_COLUMNS, "diagnostics.delivery")
-    causes = [status for status in STATUS_NAMES if status != "ok"]
-    label = "Share of replies that could not be read"
-    return render.stacks(
-        "Why are replies unreadable?", frame, study, ax, parts=causes, axis_label=label
-    )
+    """Unreadable replies by cause, from ``diagnostics.delivery``."""
+    require(frame, *FRAME)
+    title, label = "Why are replies unreadable?", "Share of replies that could not be read"
+    return render.stacks(title, frame, study, ax, parts=STATUS_NAMES[1:], axis_label=label)
 
 
 def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
-    """Who has the most unreadable replies and why, from ``diagnostics.delivery``."""
-    real, name = real_rows(frame, study, (*ESTIMATE_COLUMNS, "count"), "diagnostics.delivery")
-    lost = real[(real["metric"] != "ok") & (real["count"] > 0)]
+    """Who has the most unreadable replies, and why."""
+    real, name = real_rows(frame, study, *FRAME)
+    lost = real[_lost(real)].sort_values("count", ascending=False, kind="stable")
     told = []
-    for system, own in by_system(lost.sort_values("count", ascending=False, kind="stable")).items():
+    for system, own in telling.by_system(lost).items():
         rows = list(own.values())
         total = sum(row["count"] for row in rows)
         causes = (f"{wording.metric_noun(r['metric'])} ({wording.count(r['count'])})" for r in rows)
@@ -63,10 +66,17 @@ def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
         text += ", with repeats averaged" if run and run.answers["repeat"].nunique() > 1 else ""
         told.append((total, f"{text}: {wording.listed(causes)}."))
     told.sort(key=lambda entry: -entry[0])
-    sentences = first_few((text for _, text in told), "systems with unreadable replies")
+    sentences = telling.first_few((text for _, text in told), "systems with unreadable replies")
     return sentences or (["Every reply of a real system could be read."] if len(real) else [])
 
 
 QUESTION = Question(
-    "delivery", "Delivery", "diagnostics.delivery", table=table, figure=figure, findings=findings
+    "delivery",
+    "Delivery",
+    "diagnostics.delivery",
+    table,
+    figure,
+    findings,
+    detects=_lost,
+    worth_drawing=lambda frame: _lost(frame).any(),
 )

@@ -1,6 +1,4 @@
-"""Disagreements in review."""
-
-from __future__ import annotations
+"""Where do the reviewers' checks of the key differ?"""
 
 import pandas as pd
 
@@ -35,5 +33,9 @@ def _subject(row: Record) -> str:
 
 
 QUESTION = Question(
-    "disagreements", "Disagreements in review", "benchmark.review_judgements", table=table
+    "disagreements",
+    "Disagreements in review",
+    "benchmark.review_judgements",
+    table,
+    explorable=False,
 )

@@ -1,6 +1,4 @@
-"""Changes to the key."""
-
-from __future__ import annotations
+"""How much of the key did a review change?"""
 
 import pandas as pd
 
@@ -9,6 +7,7 @@ from ..render import wording
 from ..render.frames import records, require
 from ..render.question import Question
 from ..render.table import Row, Table
+from ..render.telling import Finding
 
 
 def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
@@ -34,12 +33,18 @@ def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
     """How much of the key a review changed, from ``benchmark.key_changes``."""
     require(frame, ("changed",), "benchmark.key_changes")
     changed, reviewed = frame["changed"].sum(), wording.counted(len(frame), "item")
-    told = [f"Review changed the affected units of {changed:,} of the {reviewed} reviewed."]
+    text = f"Review changed the affected units of {changed:,} of the {reviewed} reviewed."
+    told: list[str] = [Finding(text, changed / max(len(frame), 1))]
     if study and (rest := len(study.items) - len(frame)) > 0:
         told.append(f"The key of the other {wording.counted(rest, 'item')} was not reviewed.")
     return told
 
 
 QUESTION = Question(
-    "key_changes", "Changes to the key", "benchmark.key_changes", table=table, findings=findings
+    "key_changes",
+    "Changes to the key",
+    "benchmark.key_changes",
+    table,
+    findings=findings,
+    explorable=False,
 )

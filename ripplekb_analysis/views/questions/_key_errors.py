@@ -1,45 +1,52 @@
-"""Errors in the key."""
+"""What if the answer key has errors?"""
 
 from __future__ import annotations
 
 from dataclasses import replace
-from functools import partial
 
 import pandas as pd
 
 from ...study import Study
 from .. import render
-from ..render import wording
-from ..render.frames import ESTIMATE_COLUMNS, groups, of_metric, records, require
+from ..render import frames, wording
+from ..render.frames import ESTIMATE_COLUMNS, of_metric, records, require
 from ..render.question import Question
 from ..render.shapes import grid
 from ..render.table import Table
-from ..render.telling import extent, real_rows
+from ..render.telling import real_rows
+from ..render.wording import Record
+
+FRAME = ((*ESTIMATE_COLUMNS, "error", "share", "order_kept"), "diagnostics.key_errors")
+_SPREAD = (
+    "These errors are simulated, not found. Their ranges show how far single wrong keys spread."
+)
+
+
+def _error(row: Record) -> str:
+    share = wording.stated_percent(row["share"])
+    names = {"none": "as given", "units added": f"{share} more affected units"}
+    return names.get(row["error"], f"{share} of {row['error']}")
 
 
 def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
     """Scores and ranks under supposed errors in the key, from ``diagnostics.key_errors``."""
-    require(frame, (*ESTIMATE_COLUMNS, "error", "share", "order_kept"), "diagnostics.key_errors")
+    require(frame, *FRAME)
 
-    def cell(row: wording.Record) -> str:
+    def cell(row: Record) -> str:
         text = wording.with_interval(row)
         if pd.notna(row["rank"]):
             text += f" · rank {wording.count(row['rank'])}"
-            if row["error"] != "none":
+            if row["method"] == "keys":
                 text += f", kept in {wording.percent(row['order_kept'])}"
         return text
 
-    notes = [
-        "These errors are simulated, not found. Scores are means over the altered keys.",
-        "Kept is the share of those keys under which a system holds its original rank.",
-    ]
-    shown = frame.drop(columns=["error", "share"]).assign(
-        key=[wording.key_error(row) for row in records(frame)], error=frame["error"]
-    )
+    notes = [_SPREAD, "Kept is the share of those keys under which a system holds its rank."]
+    shown = frame.drop(columns=["error", "share"]).assign(key=[*map(_error, records(frame))])
     table = grid("Scores if the key were wrong", shown, study, down="key", cell=cell, notes=notes)
     return replace(table, data=frame)
 
 
+@render.titled
 def figure(
     frame: pd.DataFrame,
     *,
@@ -48,15 +55,13 @@ def figure(
     metric: str | None = None,
 ) -> render.Axes:
     """Completion, or ``metric``, under simulated errors, from ``diagnostics.key_errors``."""
-    require(frame, (*ESTIMATE_COLUMNS, "error", "share"), "diagnostics.key_errors")
+    require(frame, *FRAME)
     frame = of_metric(frame, metric)
     signed = frame["share"].fillna(0).where(frame["error"] != "edges dropped", -frame["share"])
     shares = sorted(signed.unique())
     ticks = {
-        float(place): f"{wording.stated_percent(abs(share))}\n{'added' if share > 0 else 'dropped'}"
-        if share
-        else "As\ngiven"
-        for place, share in enumerate(shares)
+        float(at): f"{100 * share:+g}".replace("-", "−") if share else "0"
+        for at, share in enumerate(shares)
     }
     return render.curves(
         "What if the key were wrong?",
@@ -64,35 +69,36 @@ def figure(
         study,
         ax,
         x="place",
-        x_label="Simulated errors: share of the key's edges dropped, or of units added",
+        x_label="% of edges dropped (−)\nor of units added (+)",
         ticks=ticks,
+        notes=[_SPREAD],
     )
 
 
 def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
-    """What the largest simulated errors do to completion, from ``diagnostics.key_errors``."""
-    columns = (*ESTIMATE_COLUMNS, "error", "share", "order_kept")
-    real, name = real_rows(frame, study, columns, "diagnostics.key_errors")
+    """The system that the largest error of each kind moves most, and the least settled place."""
+    real, name = real_rows(frame, study, *FRAME)
     real = real[real["metric"] == "complete"]
     given = real[real["error"] == "none"].set_index("system")["estimate"]
     sentences = []
-    for _, part in groups(real[real["error"] != "none"], ["error"]):
-        worst = part[part["share"] == part["share"].max()]
-        shifts = worst.set_index("system")["estimate"] - given
-        least_sure = records(worst.sort_values("order_kept", kind="stable"))[0]
+    for _, part in frames.groups(real[real["error"] != "none"], ["error"]):
+        rows = records(part[part["share"] == part["share"].max()])
+        moved = max(rows, key=lambda row: abs(row["estimate"] - given[row["system"]]))
+        least_sure = min(rows, key=lambda row: row["order_kept"])
         text = (
-            f"With {wording.key_error(least_sure)} in simulation, completion moves by "
-            f"{extent(shifts, partial(wording.difference, metric='complete'))}"
+            f"With {_error(moved)} in simulation, completion moves most for "
+            f"{name(moved['system'])}: from {wording.percent(given[moved['system']])} to "
+            f"{wording.percent(moved['estimate'])}, or "
+            f"{wording.span(moved['conf_low'], moved['conf_high'], 'complete')}% on single keys."
         )
-        has_rivals = worst["item_set"].duplicated().any()
-        if has_rivals and least_sure["order_kept"] == 1:
-            text += ", and every system keeps its place"
-        elif has_rivals:
+        if len({row["item_set"] for row in rows}) < len(rows):  # some systems are rivals
             text += (
-                f"; the least settled place is that of {name(least_sure['system'])}, kept in "
-                f"{wording.percent(least_sure['order_kept'])} of the altered keys"
+                " Every system keeps its place."
+                if least_sure["order_kept"] == 1
+                else f" The least settled place is that of {name(least_sure['system'])}, kept "
+                f"under {wording.percent(least_sure['order_kept'])} of the keys."
             )
-        sentences.append(f"{text}.")
+        sentences.append(text)
     return sentences
 
 
@@ -100,7 +106,8 @@ QUESTION = Question(
     "key_errors",
     "Errors in the key",
     "diagnostics.key_errors",
-    table=table,
-    figure=figure,
-    findings=findings,
+    table,
+    figure,
+    findings,
+    explorable=False,
 )

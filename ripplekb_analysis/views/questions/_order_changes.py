@@ -1,56 +1,56 @@
-"""Changes of order."""
+"""Where does one system overtake another as the budget grows?"""
 
 from __future__ import annotations
 
 import pandas as pd
 
 from ...study import Study
-from ..render import wording
-from ..render.frames import groups, records, require
+from ..render import frames, wording
+from ..render.frames import records, require
 from ..render.question import Question
 from ..render.shapes import Cell, listing
 from ..render.table import Table
 from ..render.telling import real_rows
+from ..render.wording import Record
+
+FRAME = (("metric", "budget_before", "budget_after", "gap_after"), "diagnostics.order_changes")
+
+
+def _between(row: Record) -> str:
+    return f"{row['budget_before']:g}G and {row['budget_after']:g}G"
 
 
 def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
-    """Where one system overtakes another as the budget grows."""
-    require(
-        frame, ("metric", "budget_before", "budget_after", "gap_after"), "diagnostics.order_changes"
-    )
+    """The crossings of a budget curve, from ``diagnostics.order_changes``."""
+    require(frame, *FRAME)
     columns: dict[str, Cell] = {
-        "Between budgets": wording.budgets_between,
+        "Between budgets": _between,
         "Gap before": lambda row: wording.difference(row["gap_before"], row["metric"]),
         "Gap after": lambda row: wording.difference(row["gap_after"], row["metric"]),
     }
-    return listing(
-        "Where the order of systems changes",
-        frame,
-        study,
-        columns,
-        by=["metric"],
-        names=("System", "Overtakes"),
-        notes=["These are crossings of point estimates, and none is a tested difference."],
-    )
+    title, names = "Where the order of systems changes", ("System", "Overtakes")
+    note = "These are crossings of point estimates, and none is a tested difference."
+    return listing(title, frame, study, columns, by=["metric"], names=names, notes=[note])
 
 
 def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
-    """How often the order of systems changes with the budget."""
-    columns = ("metric", "budget_before", "budget_after", "gap_after")
-    real, name = real_rows(frame, study, columns, "diagnostics.order_changes")
+    """The widest crossing in each metric, said to be untested."""
+    real, name = real_rows(frame, study, *FRAME)
     sentences = []
-    for group, part in groups(real, ["metric"]):
-        first = records(part.sort_values("budget_after", kind="stable"))[0]
-        how_often = f"{len(part):,} times with the budget, first" if len(part) > 1 else "once,"
+    for group, part in frames.groups(real, ["metric"]):
+        row = max(records(part), key=lambda row: min(-row["gap_before"], row["gap_after"]))
         sentences.append(
-            f"The order of the point estimates of {wording.metric_noun(group['metric'])} changes "
-            f"{how_often} where "
-            f"{name(first['system'])} passes {name(first['baseline'])} between "
-            f"{wording.budgets_between(first)}."
+            f"In observed {wording.metric_noun(group['metric'])}, {name(row['system'])} passes "
+            f"{name(row['baseline'])} between {_between(row)}; no crossing is tested."
         )
     return sentences or ["No system overtakes another as the budget grows."]
 
 
 QUESTION = Question(
-    "order_changes", "Changes of order", "diagnostics.order_changes", table=table, findings=findings
+    "order_changes",
+    "Changes of order",
+    "diagnostics.order_changes",
+    table,
+    findings=findings,
+    explorable=False,
 )

@@ -1,41 +1,49 @@
-"""Partition differences."""
+"""Does a system score differently in two partitions?"""
 
 from __future__ import annotations
 
+import numpy as np
 import pandas as pd
 
 from ...study import Study
 from .. import render
-from ..render import wording
-from ..render.frames import ESTIMATE_COLUMNS, group_columns, of_metric, records, require
+from ..render import frames, telling, wording
+from ..render.frames import CAPTION, ESTIMATE_COLUMNS, of_metric, records, require
 from ..render.question import Question
 from ..render.shapes import Cell, listing, p_of
 from ..render.table import Table
-from ..render.telling import first_few, real_rows
+from ..render.telling import Finding, real_rows
+from ..render.wording import Record
+
+FRAME = ((*ESTIMATE_COLUMNS, "other", "finding", "planned"), "diagnostics.partition_differences")
+
+
+def _pair(row: Record) -> str:
+    return f"{row['partition']} − {row['other']}"
 
 
 def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
-    """Each system's differences between partitions, from ``diagnostics.partition_differences``."""
-    require(frame, (*ESTIMATE_COLUMNS, "other", "differs"), "diagnostics.partition_differences")
+    """Each system's differences between partitions, the planned contrast first."""
+    require(frame, *FRAME)
     columns: dict[str, Cell] = {
-        "Partitions": lambda row: f"{row['partition']} − {row['other']}",
+        "Partitions": _pair,
         "Difference": lambda row: wording.with_interval(row, signed=True),
         "Items": lambda row: f"{row['n_items']:,} and {row['n_other']:,}",
         "p": p_of("p_value"),
         "Adjusted p": p_of("p_adjusted"),
-        "Finding": lambda row: "differs" if row["differs"] else "",
+        "Finding": lambda row: "differs" if row["finding"] else "",
     }
-    return listing(
-        "Differences between partitions",
-        frame,
-        study,
-        columns,
-        by=["metric", *group_columns(frame, ["partition", "other"])],
-        text=["Partitions", "Finding"],
-        notes=["Partitions share no items, so these differences are not paired."],
-    )
+    notes = ["Partitions share no items, so these differences are not paired."]
+    shown = frame.sort_values(["planned", "finding"], ascending=False, kind="stable")
+    if frame["planned"].any():
+        shown[CAPTION] = np.where(shown["planned"], "planned contrast", "other contrasts")
+        notes.append("The held-out partition against the rest is planned, and corrected apart.")
+    by = [*{CAPTION} & {*shown}, "metric", *frames.group_columns(frame, ["partition", "other"])]
+    title, text = "Differences between partitions", ["Partitions", "Finding"]
+    return listing(title, frame, study, columns, by=by, shown=shown, text=text, notes=notes)
 
 
+@render.titled
 def figure(
     frame: pd.DataFrame,
     *,
@@ -44,43 +52,56 @@ def figure(
     metric: str | None = None,
 ) -> render.Axes:
     """Gaps in completion, or ``metric``, from ``diagnostics.partition_differences``."""
-    require(frame, (*ESTIMATE_COLUMNS, "other", "differs"), "diagnostics.partition_differences")
+    require(frame, *FRAME)
     frame = of_metric(frame, metric)
-    pairs = [f"{row['partition']} − {row['other']}" for row in records(frame)]
     return render.dots(
         "Do scores differ between partitions?",
-        frame.drop(columns=["partition", "other"]).assign(pair=pairs),
+        frame.drop(columns=["partition", "other"]).assign(pair=[*map(_pair, records(frame))]),
         study,
         ax,
         series="pair",
         rank_by=(),
         signed=True,
-        margin=lambda row: "differs" if row["differs"] else "",
-        notes=['"Differs" marks a system for which a Holm-corrected test rejects.'],
+        margin=lambda row: "differs" if row["finding"] else "",
+        notes=['"Differs" marks a system with a finding.'],
     )
 
 
 def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
-    """Differences that corrected tests support, from ``diagnostics.partition_differences``."""
-    columns = (*ESTIMATE_COLUMNS, "other", "differs")
-    real, name = real_rows(frame, study, columns, "diagnostics.partition_differences")
-    found = real[real["differs"]].sort_values("p_adjusted", kind="stable")
+    """The differences that are findings, the planned contrast first, or the gap left open."""
+    real, name = real_rows(frame, study, *FRAME)
+    real = real[real["p_adjusted"].notna()]
+    found = real[real["finding"]].sort_values(["planned", "p_adjusted"], ascending=[False, True])
     sentences = (
-        f"For {name(row['system'])}, {wording.metric_noun(row['metric'])} is "
-        f"{wording.size(row['estimate'], row['metric'])} "
-        f"{'higher' if row['estimate'] > 0 else 'lower'} in {row['partition']} than in "
-        f"{row['other']}, which holds after Holm's correction."
+        Finding(
+            f"For {name(row['system'])}, {wording.metric_noun(row['metric'])} is "
+            f"{wording.size(row['estimate'], row['metric'])} "
+            f"{'higher' if row['estimate'] > 0 else 'lower'} in {row['partition']} than in "
+            f"{row['other']}, which is more than the sampling of items explains.",
+            abs(row["estimate"]),
+        )
         for row in records(found)
     )
-    none = "No real system's score differs between partitions after Holm's correction."
-    return first_few(sentences, "such differences") or ([none] if len(real) else [])
+    if len(found) or real.empty:
+        return telling.first_few(sentences, "such differences")
+    rows = of_metric(real[real["planned"]] if real["planned"].any() else real, None)
+    widest = telling.widest_gap(records(rows))
+    text = (
+        f"No difference between partitions is established, but the data leave room for one: for "
+        f"{name(widest['system'])}, {wording.metric_noun(widest['metric'])} in "
+        f"{widest['partition']} minus {widest['other']} could be {wording.gap(widest)}."
+    )
+    if not any(real.get("could_reject", [True])):
+        text += " With so few items the test could not have rejected."
+    return [text]
 
 
 QUESTION = Question(
     "partition_differences",
     "Partition differences",
     "diagnostics.partition_differences",
-    table=table,
-    figure=figure,
-    findings=findings,
+    table,
+    figure,
+    findings,
+    worth_drawing=lambda frame: frame["finding"].any(),
 )

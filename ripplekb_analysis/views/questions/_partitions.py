@@ -1,28 +1,37 @@
-"""By partition."""
+"""How does each system score in each partition?"""
 
 from __future__ import annotations
 
 import pandas as pd
 
+from ...diagnostics import requirements
 from ...study import Study
 from .. import render
-from ..render import wording
+from ..render import frames, telling, wording
 from ..render.frames import ESTIMATE_COLUMNS, of_metric, require
 from ..render.question import Question
-from ..render.shapes import grid
+from ..render.shapes import ITEMS, grid
 from ..render.table import Table
-from ..render.telling import by_system, real_rows
+from ..render.telling import real_rows
+
+FRAME = ((*ESTIMATE_COLUMNS, "partition"), 'estimate(scores, by="partition")')
+_TITLE = "Computed scores in each partition"
+_MOST_COLUMNS = 6
 
 
 def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
-    """Scores with a column per partition, from ``estimate(scores, by="partition")``."""
-    require(frame, (*ESTIMATE_COLUMNS, "partition"), 'estimate(scores, by="partition")')
+    """Scores with a column per partition, or a row if there are many."""
+    require(frame, *FRAME)
     sizes = frame.groupby("partition", sort=False, observed=True)["n_items"].max()
-    note = f"Items: {', '.join(f'{n:,} in {name}' for name, n in sizes.items())}."
-    title = "Computed scores in each partition"
-    return grid(title, frame, study, across="partition", down="metric", rank_by=(), notes=[note])
+    if len(sizes) > _MOST_COLUMNS:
+        return grid(_TITLE, frame, study, down="partition", totals=ITEMS, rank_by=())
+    note = (
+        f"Items: {', '.join(f'{sizes[p]:,} in {p}' for p in frames.values_of(frame, 'partition'))}."
+    )
+    return grid(_TITLE, frame, study, across="partition", down="metric", rank_by=(), notes=[note])
 
 
+@render.titled
 def figure(
     frame: pd.DataFrame,
     *,
@@ -31,43 +40,48 @@ def figure(
     metric: str | None = None,
     chance: pd.DataFrame | None = None,
 ) -> render.Axes:
-    """Completion, or ``metric``, in each partition, from ``estimate(scores, by="partition")``.
-
-    ``chance`` is the pooled result of ``diagnostics.chance``.
-    """
-    require(frame, (*ESTIMATE_COLUMNS, "partition"), 'estimate(scores, by="partition")')
-    title = "Computed scores in each partition"
+    """Completion, or ``metric``, in each partition. ``chance`` is the pooled level."""
+    require(frame, *FRAME)
     frame = of_metric(frame, metric)
-    return render.dots(title, frame, study, ax, series="partition", rank_by=(), chance=chance)
+    return render.dots(_TITLE, frame, study, ax, series="partition", rank_by=(), chance=chance)
 
 
 def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
-    """The system whose completion varies most, from ``estimate(scores, by="partition")``."""
-    columns = (*ESTIMATE_COLUMNS, "partition")
-    real, name = real_rows(frame, study, columns, 'estimate(scores, by="partition")')
+    """The system whose completion varies most. ``partition_differences`` tests such gaps."""
+    real, name = real_rows(frame, study, *FRAME)
     spreads = [
         sorted(own.values(), key=lambda row: row["estimate"])
-        for own in by_system(of_metric(real, None), "partition").values()
+        for own in telling.by_system(of_metric(real, None), "partition").values()
         if len(own) > 1
     ]
     if not spreads:
-        return ["No system was scored on more than one partition."] if len(real) else []
+        return []
     low, *_, high = max(spreads, key=lambda rows: rows[-1]["estimate"] - rows[0]["estimate"])
+    noun = wording.metric_noun(low["metric"])
     if high["estimate"] - low["estimate"] < 1e-12:
-        return [f"No real system's {wording.metric_noun(low['metric'])} varies between partitions."]
+        return [f"No real system's {noun} varies between partitions."]
+    overlap = "; those intervals overlap" * (low["conf_high"] >= high["conf_low"])
     return [
-        f"The widest spread of {wording.metric_noun(low['metric'])} is that of "
-        f"{name(low['system'])}, from {wording.with_interval(low)} in {low['partition']} to "
-        f"{wording.with_interval(high)} in {high['partition']}."
+        f"Observed {noun} varies most for {name(low['system'])}, from {wording.with_interval(low)} "
+        f"in {low['partition']} to {wording.with_interval(high)} in {high['partition']}{overlap}."
     ]
+
+
+def _check(study: Study) -> None:
+    requirements.require(
+        study, lambda one: len(one.partitions) > 1, "A table by partition", "a second partition"
+    )
 
 
 QUESTION = Question(
     "partitions",
     "By partition",
     "estimate",
+    table,
+    figure,
+    findings,
     keywords={"by": "partition"},
-    table=table,
-    figure=figure,
-    findings=findings,
+    chance="diagnostics.chance",
+    check=_check,
+    worth_drawing=lambda frame: frame["partition"].nunique() > 1,
 )

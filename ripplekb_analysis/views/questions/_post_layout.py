@@ -1,4 +1,4 @@
-"""The post's layout."""
+"""The study's scores, laid out as the post lays out its own."""
 
 from __future__ import annotations
 
@@ -13,19 +13,7 @@ from ..render.table import Table
 
 
 def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
-    """Computed scores in the three columns of the published table.
-
-    Parameters
-    ----------
-    frame : DataFrame
-        The result of ``estimate``; ``method="percentile"`` gives the published kind of interval.
-    study : Study, optional
-        Supplies the systems' labels.
-
-    Returns
-    -------
-    Table
-    """
+    """Three columns, from ``estimate``. ``method="percentile"`` gives the post's intervals."""
     require(frame, ESTIMATE_COLUMNS, "estimate")
     title, notes = f"{origins.kind(frame)} scores in the post's layout", []
     if wording.only(frame, "method") == "percentile":
@@ -34,4 +22,4 @@ def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
     return grid(title, frame, study, notes=notes)
 
 
-QUESTION = Question("post_layout", "The post's layout", "estimate", table=table)
+QUESTION = Question("post_layout", "The post's layout", "estimate", table, explorable=False)

@@ -1,48 +1,60 @@
-"""Power."""
+"""How small a difference could this study detect, and how many items would another need?"""
 
 from __future__ import annotations
 
 from functools import partial
 
+import numpy as np
 import pandas as pd
 
 from ...study import Study
 from .. import render
-from ..render import wording
-from ..render.frames import groups, of_metric, require
-from ..render.pairs import against_baselines, as_points, first_pairs
+from ..render import frames, pairs, telling, wording
+from ..render.frames import of_metric, require
 from ..render.question import Question
 from ..render.shapes import Cell, count_of, listing
 from ..render.table import Table
-from ..render.telling import extent, real_rows
+from ..render.telling import real_rows
+from ..render.wording import Record
+
+FRAME = (("system", "rival", "detectable", "items_needed"), "diagnostics.power")
+
+
+def _signed(row: Record, column: str) -> float:
+    """A detectable size as a difference from the system's own score, towards its rival's."""
+    return row[column] * np.sign(row["rival"] - row["estimate"])
 
 
 def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
-    """What the study can detect and how many items it would need, from ``diagnostics.power``."""
-    require(frame, ("system", "baseline", "detectable", "items_needed"), "diagnostics.power")
+    """What the study can detect from each system's own score, from ``diagnostics.power``."""
+    require(frame, *FRAME)
 
     def detectable(column: str) -> Cell:
         return lambda row: (
-            wording.size(row[column], row["metric"]) if pd.notna(row[column]) else "none"
+            wording.difference(_signed(row, column), row["metric"])
+            if pd.notna(row[column])
+            else "none"
         )
 
     columns: dict[str, Cell] = {
-        "Observed": lambda row: wording.difference(row["estimate"], row["metric"]),
-        "Smallest detectable": detectable("detectable"),
-        "Smallest detectable, corrected": detectable("detectable_adjusted"),
+        "Score": lambda row: wording.score(row["estimate"], row["metric"]),
+        "Rival": lambda row: wording.score(row["rival"], row["metric"]),
         "Power": lambda row: wording.percent(row["power"]),
         "Items needed": count_of("items_needed"),
         "Items needed, corrected": count_of("items_needed_adjusted"),
+        "Smallest detectable": detectable("detectable"),
+        "Smallest detectable, corrected": detectable("detectable_adjusted"),
     }
-    note = (
-        f"Detectable means with {wording.stated_percent(wording.only(frame, 'target'))} power. "
-        "Power and items needed are for a true difference of "
-        f"{wording.only(frame, 'difference')}. Corrected figures use the strictest level of "
-        "Holm's correction."
-    )
-    return listing("Power of the paired tests", frame, study, columns, by=["metric"], notes=[note])
+    notes = [
+        "Power and items needed are for telling a system from a supposed rival with that score.",
+        f"Detectable means with {wording.stated_percent(wording.only(frame, 'target'))} power.",
+        "Corrected figures use the strictest level of Holm's correction.",
+        "A finding also needs an interval that excludes zero, so its power may be lower.",
+    ]
+    return listing("Power of the paired test", frame, study, columns, by=["metric"], notes=notes)
 
 
+@render.titled
 def figure(
     frame: pd.DataFrame,
     *,
@@ -50,51 +62,53 @@ def figure(
     ax: render.Axes | None = None,
     metric: str | None = None,
 ) -> render.Axes:
-    """Observed against detectable gaps in completion, or ``metric``, from ``diagnostics.power``."""
-    require(frame, ("system", "baseline", "detectable", "items_needed"), "diagnostics.power")
-    frame = of_metric(frame, metric).assign(observed=lambda rows: rows["estimate"].abs())
-    pairs, note = first_pairs(frame.sort_values("observed", kind="stable"), "closest pairs")
-    columns = {
-        "observed": "Observed",
-        "detectable": "Smallest detectable",
-        "detectable_adjusted": "The same, corrected",
-    }
+    """The nearest rival that each system could be told from, in completion or ``metric``."""
+    require(frame, *FRAME)
+    frame = of_metric(frame, metric)
+    columns = {"detectable": "One planned test", "detectable_adjusted": "Corrected for all pairs"}
+    signed = frame.assign(**{name: _signed(frame, name) for name in columns})
     target = wording.stated_percent(wording.only(frame, "target"))
     return render.dots(
         "How small a difference can this study detect?",
-        against_baselines(as_points(pairs, columns), study),
+        pairs.as_points(signed, columns),
         study,
         ax,
         series="series",
-        axis_label=f"Size of the difference in {wording.metric_noun(frame['metric'].iloc[0])}",
+        axis_label=f"Rival's {wording.metric_noun(frame['metric'].iloc[0])} minus own",
         rank_by=(),
-        notes=[f"Detectable with {target} power; no marker means that no difference is.", note],
+        signed=True,
+        notes=[f"Detectable with {target} power; no marker means that no difference is."],
     )
 
 
 def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
-    """The range of detectable differences and of items needed, from ``diagnostics.power``."""
-    columns = ("system", "baseline", "detectable", "items_needed")
-    real, _ = real_rows(frame, study, columns, "diagnostics.power")
+    """The range of detectable differences, and of items needed."""
+    real, _ = real_rows(frame, study, *FRAME)
     opening = f"With {wording.stated_percent(wording.only(frame, 'target'))} power"
     sentences = []
-    for group, part in groups(real, ["metric"]):
+    for group, part in frames.groups(real, ["metric"]):
         size = partial(wording.size, metric=group["metric"])
         noun, gaps = wording.metric_noun(group["metric"]), part["detectable"].dropna()
         text = f"{opening}, no difference in {noun} can be detected with so few items"
         if len(gaps):
-            text = f"{opening}, an uncorrected test detects a difference in {noun} of "
-            text += extent(gaps, size) + (", depending on the pair" if len(part) > 1 else "")
+            text = f"{opening}, one planned test detects a difference in {noun} of "
+            text += telling.extent(gaps, size) + ", depending on the system" * (gaps.nunique() > 1)
             if len(gaps) < len(part):
-                text += f" (none for {wording.counted(len(part) - len(gaps), 'pair')})"
+                text += f" (none for {wording.counted(len(part) - len(gaps), 'system')})"
         if len(needed := part["items_needed"].dropna()):
             text += (
-                f"; a difference of {size(part['difference'].iloc[0])} needs {extent(needed)} items"
+                f"; one of {size(part['difference'].iloc[0])} needs {telling.extent(needed)} items"
             )
         sentences.append(f"{text}.")
     return sentences
 
 
 QUESTION = Question(
-    "power", "Power", "diagnostics.power", table=table, figure=figure, findings=findings
+    "power",
+    "Power",
+    "diagnostics.power",
+    table,
+    figure,
+    findings,
+    worth_drawing=lambda frame: frame["detectable"].notna().any(),
 )

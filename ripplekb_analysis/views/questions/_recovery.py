@@ -1,4 +1,4 @@
-"""Edit and downstream."""
+"""Is the edited sentence found as often as the units downstream of it?"""
 
 from __future__ import annotations
 
@@ -6,24 +6,30 @@ import pandas as pd
 
 from ...study import Study
 from .. import render
-from ..render import wording
-from ..render.frames import ESTIMATE_COLUMNS, of_metric, records, require
+from ..render import telling, variants, wording
+from ..render.frames import ESTIMATE_COLUMNS, of_metric, require
 from ..render.question import Question
 from ..render.shapes import ITEMS, grid
 from ..render.table import Table
-from ..render.telling import by_system, real_rows
+from ..render.telling import Finding, real_rows
+
+FRAME = (ESTIMATE_COLUMNS, "diagnostics.recovery")
 
 
 def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
     """The edited sentence against its consequences, from ``diagnostics.recovery``."""
-    require(frame, ESTIMATE_COLUMNS, "diagnostics.recovery")
+    require(frame, *FRAME)
     title = "Recovery of the edited sentence and of downstream units"
-    note = "The gap is paired by item; below zero, the edited sentence is found less often."
+    notes = ["The gap is paired by item; below zero, the edited sentence is found less often."]
+    totals = {}
+    if frame["n_items"].nunique() > 1:
+        totals = ITEMS
     if frame.groupby("system")["n_items"].nunique().max() > 1:
-        note += " Downstream recall and the gap leave out items whose edit affects nothing else."
-    return grid(title, frame, study, totals=ITEMS, notes=[note])
+        notes.append("Downstream recall and the gap leave out items with nothing downstream.")
+    return grid(title, frame, study, totals=totals, notes=notes)
 
 
+@render.titled
 def figure(
     frame: pd.DataFrame,
     *,
@@ -31,59 +37,48 @@ def figure(
     ax: render.Axes | None = None,
     chance: pd.DataFrame | None = None,
 ) -> render.Axes:
-    """The edited sentence against its consequences, from ``diagnostics.recovery``.
-
-    ``chance`` is the result of ``diagnostics.chance``, whose recall holds for any kind of unit.
-    """
-    require(frame, ESTIMATE_COLUMNS, "diagnostics.recovery")
+    """Both shares found. ``chance`` is from ``diagnostics.chance``, and holds for either."""
+    require(frame, *FRAME)
     return render.dots(
         "Is the edited sentence found as often as its consequences?",
-        _change_in_margin(frame, frame["metric"] == "edit_gap"),
+        variants.with_change(frame, frame["metric"] == "edit_gap"),
         study,
         ax,
         axis_label="Share found within the cutoff",
-        rank_by=["downstream_recall"],
         mark=None if chance is None else ("Chance", of_metric(chance, "recall")["estimate"].mean()),
         margin=lambda row: row["change"],
         notes=["On the right: the paired gap, edited minus downstream."],
     )
 
 
-def _change_in_margin(frame: pd.DataFrame, is_change: pd.Series) -> pd.DataFrame:
-    """The levels, each with its system's paired difference as text."""
-    texts = {row["system"]: wording.with_interval(row) for row in records(frame[is_change])}
-    return frame[~is_change].assign(change=lambda rows: [texts.get(s) for s in rows["system"]])
-
-
 def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
-    """The widest gap each way between the edit and its consequences (``diagnostics.recovery``)."""
-    real, name = real_rows(frame, study, ESTIMATE_COLUMNS, "diagnostics.recovery")
-    systems = {system: own for system, own in by_system(real).items() if "edit_gap" in own}
-    gaps = {system: round(own["edit_gap"]["estimate"], 12) for system, own in systems.items()}
-    sentences = []
-    for sign, side in ((-1, "lowest"), (1, "highest")):
-        widest = max(gaps, key=lambda system: sign * gaps[system], default=None)
-        if widest is not None and sign * gaps[widest] > 0:
-            own = systems[widest]
-            rank = f", the {side} of any real system" if len(gaps) > 1 else ""
-            sentences.append(
-                f"{name(widest)} finds the edited sentence in "
-                f"{wording.percent(own['edited_found']['estimate'])} of items and "
-                f"{wording.percent(own['downstream_recall']['estimate'])} of downstream units; "
-                f"the gap is {wording.with_interval(own['edit_gap'])}{rank}."
+    """The widest gap each way, among those whose interval excludes zero."""
+    real, name = real_rows(frame, study, *FRAME)
+    systems = [own for own in telling.by_system(real).values() if "edit_gap" in own]
+    clear = [own for own in systems if telling.excludes_zero(own["edit_gap"])]
+    sentences: list[str] = []
+    # Finding the edit first is what one expects, so that lean matters less.
+    for sign, lean, weight in ((-1, "overlooks", 1.0), (1, "favours", 0.25)):
+        own = max(clear, key=lambda own: sign * own["edit_gap"]["estimate"], default=None)
+        if own and (gap := sign * own["edit_gap"]["estimate"]) > 0:
+            text = (
+                f"{name(own['edit_gap']['system'])} {lean} the edited sentence: it finds that in "
+                f"{wording.percent(own['edited_found']['estimate'])} of items, against "
+                f"{wording.percent(own['downstream_recall']['estimate'])} of the units that depend "
+                "on it."
             )
-    if gaps and not sentences:
-        return [
-            "On items with downstream units, every real system finds those as often as the edit."
-        ]
-    return sentences
+            sentences.append(Finding(text, weight * gap))
+    none = "No real system clearly finds the edited sentence more or less often than the rest."
+    return sentences or [none] * bool(systems)
 
 
 QUESTION = Question(
     "recovery",
     "Edit and downstream",
     "diagnostics.recovery",
-    table=table,
-    figure=figure,
-    findings=findings,
+    table,
+    figure,
+    findings,
+    chance="diagnostics.chance",
+    detects=lambda frame: (frame["metric"] == "edit_gap") & (frame["estimate"] < 0),
 )

@@ -1,33 +1,46 @@
-"""Replies read again."""
+"""What would a more lenient reading of the same replies restore?"""
 
 from __future__ import annotations
+
+from dataclasses import replace
 
 import pandas as pd
 
 from ...study import Study
 from .. import render
-from ..render import wording
-from ..render.frames import ESTIMATE_COLUMNS, of_metric, records, require
+from ..render import variants
+from ..render.frames import of_metric, require
 from ..render.question import Question
-from ..render.shapes import grid
 from ..render.table import Table
-from ..render.telling import by_system, first_few, real_rows
+from ..render.telling import real_rows
+
+FRAME = (variants.COLUMNS, "diagnostics.reparse")
+
+
+def _needed(frame: pd.DataFrame) -> pd.DataFrame:
+    """The frame without the extract parser's rows, if they only repeat those with no fence."""
+    extracted = frame[frame["variant"] == "extract"].set_index(["system", "metric"])["estimate"]
+    unfenced = frame[frame["variant"] == "unfence"].set_index(["system", "metric"])["estimate"]
+    same = ((extracted - unfenced.reindex(extracted.index)).abs() < 1e-12).all()
+    return frame[~frame["variant"].str.startswith("extract")] if same else frame
 
 
 def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
-    """Strict scores beside those with code fences stripped, from ``diagnostics.reparse``."""
-    require(frame, (*ESTIMATE_COLUMNS, "variant"), "diagnostics.reparse")
-    note = "The same replies are read twice. The strict score remains the primary one."
-    return variants("Scores before and after stripping code fences", frame, study, note)
+    """Strict scores beside those of the lenient parsers, for the systems that they change."""
+    require(frame, *FRAME)
+    shown = _needed(frame)
+    notes = ["The same replies are read again. The strict score remains the primary one."]
+    changed = shown["system"].isin(shown.loc[variants.moved(shown), "system"])
+    if changed.any() and not changed.all():
+        shown = shown[changed]
+        notes.append("Systems whose scores stay as they were are left out.")
+    if (shown["variant"] == "extract").any():
+        notes.append("Extracting takes the last ranking anywhere in a reply.")
+    table = variants.table("Scores when replies are read more leniently", shown, study, *notes)
+    return replace(table, data=frame)
 
 
-def variants(title: str, frame: pd.DataFrame, study: Study | None, note: str) -> Table:
-    """Scores before and after, with the paired change."""
-    return grid(
-        title, frame, study, across="variant", down="metric", labels=wording.VARIANTS, notes=[note]
-    )
-
-
+@render.titled
 def figure(
     frame: pd.DataFrame,
     *,
@@ -35,69 +48,36 @@ def figure(
     ax: render.Axes | None = None,
     metric: str | None = None,
 ) -> render.Axes:
-    """Completion, or ``metric``, with code fences stripped, from ``diagnostics.reparse``."""
-    require(frame, (*ESTIMATE_COLUMNS, "variant"), "diagnostics.reparse")
-    return _draw_variants("What do code fences cost?", of_metric(frame, metric), study, ax)
-
-
-def _draw_variants(
-    title: str, frame: pd.DataFrame, study: Study | None, ax: render.Axes | None
-) -> render.Axes:
-    """One metric before and after, with the paired change in the margin."""
-    levels = _change_in_margin(frame, frame["variant"] == "change")
-    return render.dots(
-        title,
-        levels.assign(variant=[wording.VARIANTS[variant] for variant in levels["variant"]]),
-        study,
-        ax,
-        series="variant",
-        margin=lambda row: row["change"],
-        notes=["On the right: the paired change."],
-    )
-
-
-def _change_in_margin(frame: pd.DataFrame, is_change: pd.Series) -> pd.DataFrame:
-    """The levels, each with its system's paired difference as text."""
-    texts = {row["system"]: wording.with_interval(row) for row in records(frame[is_change])}
-    return frame[~is_change].assign(change=lambda rows: [texts.get(s) for s in rows["system"]])
+    """Completion, or ``metric``, under each parser, from ``diagnostics.reparse``."""
+    require(frame, *FRAME)
+    note = "On the right: the paired change when a code fence is stripped."
+    shown = of_metric(_needed(frame), metric)
+    return variants.figure("What does strict parsing cost?", shown, study, ax, note)
 
 
 def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
-    """The largest effects of stripping code fences, from ``diagnostics.reparse``."""
-    return changes(frame, study, "reparse", "Stripping code fences", "strict")
-
-
-def changes(
-    frame: pd.DataFrame, study: Study | None, source: str, action: str, before: str
-) -> list[str]:
-    """What an ``action`` does to each system, starting from the variant ``before``."""
-    real, name = real_rows(frame, study, (*ESTIMATE_COLUMNS, "variant"), f"diagnostics.{source}")
-    moved: dict[str, list[tuple[float, str]]] = {}
-    for metric in ("complete", "recall"):
-        for system, own in by_system(real[real["metric"] == metric], "variant").items():
-            change, start = own.pop("change"), own.pop(before)
-            (end,) = own.values()
-            if abs(change["estimate"]) > 1e-12:
-                was, now = (wording.score(row["estimate"], metric) for row in (start, end))
-                text = f"from {was} to {now} in {wording.metric_noun(metric)}"
-                if was == now:
-                    step = wording.difference(change["estimate"], metric)
-                    text = f"by {step} in {wording.metric_noun(metric)}"
-                moved.setdefault(system, []).append((abs(change["estimate"]), text))
-    if not moved:
-        return [f"{action} changes no real system's recall or completion."] if len(real) else []
-    sentences = (
-        f"{action} moves {name(system)} {wording.listed(text for _, text in moves)}."
-        for system, moves in sorted(moved.items(), key=lambda entry: -entry[1][0][0])
-    )
-    return first_few(sentences, "systems that it changes")
+    """What stripping code fences restores, and what extracting the JSON adds to that."""
+    real, name = real_rows(frame, study, *FRAME)
+    present = {*_needed(real)["variant"]}
+    sentences = []
+    if "unfence" in present:
+        action = "Stripping the code fence from around a reply"
+        sentences += variants.findings(real, name, action, "strict", "unfence")
+    if "extract" in present:
+        action = "Taking the ranking from among other text"
+        before = "unfence" if "unfence" in present else "strict"
+        action += " as well" * (before == "unfence")
+        sentences += variants.findings(real, name, action, before, "extract")
+    return sentences
 
 
 QUESTION = Question(
     "reparse",
     "Replies read again",
     "diagnostics.reparse",
-    table=table,
-    figure=figure,
-    findings=findings,
+    table,
+    figure,
+    findings,
+    detects=variants.moved,
+    worth_drawing=lambda frame: variants.any_moved(of_metric(frame, None)),
 )

@@ -1,6 +1,4 @@
-"""Agreement in review."""
-
-from __future__ import annotations
+"""How far did the reviewers agree, with each other and with the key?"""
 
 from itertools import groupby
 
@@ -55,6 +53,7 @@ QUESTION = Question(
     "review_agreement",
     "Agreement in review",
     "benchmark.review_agreement",
-    table=table,
+    table,
     findings=findings,
+    explorable=False,
 )

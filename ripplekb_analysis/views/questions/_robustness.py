@@ -1,4 +1,4 @@
-"""Conclusions on a subset."""
+"""Do the findings hold on the held-out partition alone, and without the † systems?"""
 
 from __future__ import annotations
 
@@ -6,45 +6,52 @@ import pandas as pd
 
 from ...study import Study
 from .. import render
-from ..render import wording
-from ..render.frames import CAPTION, groups, heading, of_metric, records, require
-from ..render.pairs import against_baselines, as_points, first_pairs
+from ..render import frames, pairs, telling, wording
+from ..render.frames import CAPTION, of_metric, records, require
 from ..render.question import Question
-from ..render.shapes import listing, p_of, text_of
+from ..render.shapes import Cell, listing, p_of, text_of
 from ..render.table import Table
-from ..render.telling import real_rows
+from ..render.telling import Finding, real_rows
+
+FRAME = (("scenario", "claim", "before", "after", "changed"), "diagnostics.robustness")
+
+
+def _turned(frame: pd.DataFrame) -> pd.Series:
+    """The findings whose difference has the other sign on the subset."""
+    return frame["finding"] & frame["sign_flipped"]
 
 
 def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
-    """The conclusions that change on a subset, from ``diagnostics.robustness``.
+    """The verdicts that change on a subset. The table's data also holds those that stay."""
+    require(frame, *FRAME)
 
-    The table's data also holds those that stay.
-    """
-    require(frame, ("scenario", "claim", "before", "after", "changed"), "diagnostics.robustness")
-    columns = {
+    def difference(column: str) -> Cell:
+        return lambda row: (
+            wording.difference(row[column], row["metric"]) if pd.notna(row[column]) else ""
+        )
+
+    columns: dict[str, Cell] = {
         "Claim": wording.claim,
         "All data": text_of("before"),
-        "Subset": text_of("after"),
-        "Adjusted p, all data": p_of("p_before"),
+        "Subset": lambda row: row["after"] + ", sign flips" * (row["sign_flipped"] is True),
+        "Difference, all data": difference("estimate_before"),
+        "Difference, subset": difference("estimate_after"),
         "Adjusted p, subset": p_of("p_after"),
     }
-    tallies = [
-        f"{str(name)[0].upper()}{str(name)[1:]}: {changed.sum():,} of {len(changed):,} change."
-        for name, changed in frame.groupby("scenario", sort=False, observed=True)["changed"]
-    ]
     changed = frame[frame["changed"]]
     return listing(
-        "Conclusions that change on a subset",
+        "Verdicts that change on a subset",
         frame,
         study,
         columns,
         by=[CAPTION],
         shown=changed.assign(**{CAPTION: changed["scenario"]}),
         text=["Claim", "All data", "Subset"],
-        notes=[*tallies, "Higher and lower describe the system against the baseline."],
+        notes=["Higher and lower describe the system against the baseline."],
     )
 
 
+@render.titled
 def figure(
     frame: pd.DataFrame,
     *,
@@ -52,65 +59,83 @@ def figure(
     ax: render.Axes | None = None,
     metric: str | None = None,
 ) -> render.Axes:
-    """Differences in completion, or ``metric``, on each subset, from ``diagnostics.robustness``."""
-    require(frame, ("scenario", "claim", "changed"), "diagnostics.robustness")
+    """Differences in completion, or ``metric``, on each subset."""
+    require(frame, *FRAME)
     frame = of_metric(frame[frame["claim"] == "difference"], metric)
     frame = frame.assign(changed=frame["changed"] & (frame["after"] != "not compared"))
     pair = ["system", "baseline"]
     frame = frame.assign(changed=frame.groupby(pair, observed=True)["changed"].transform("any"))
-    pairs = frame.sort_values(["changed", "p_before"], ascending=False).drop_duplicates(pair)
-    pairs, note = first_pairs(pairs, "least certain pairs")
-    points = pd.concat(
-        [
-            as_points(pairs, {"estimate_before": "All data"}),
-            as_points(frame.merge(pairs[pair]), {"estimate_after": ""}).assign(
-                series=lambda rows: [heading(str(name)) for name in rows["scenario"]]
-            ),
-        ]
-    )
+    shown = frame.sort_values(["changed", "p_before"], ascending=False).drop_duplicates(pair)
+    shown, note = pairs.first_pairs(shown, "least certain pairs")
+    after = pairs.as_points(frame.merge(shown[pair]), {"estimate_after": ""})
+    after["series"] = [frames.heading(str(name)) for name in after["scenario"]]
+    points = pd.concat([pairs.as_points(shown, {"estimate_before": "All data"}), after])
     return render.dots(
         "Do the differences hold on a subset?",
-        against_baselines(points, study),
+        pairs.against_baselines(points.drop(columns=["scenario", "claim"]), study),
         study,
         ax,
         series="series",
         margin=lambda row: "changes" if row["changed"] else "",
-        notes=['"Changes" marks a pair whose Holm-corrected verdict changes.', note],
+        notes=['"Changes" marks a pair for which a finding comes, goes or turns.', note],
     )
 
 
 def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
-    """How many conclusions change on each subset, from ``diagnostics.robustness``."""
-    columns = ("scenario", "claim", "before", "after", "changed")
-    real, name = real_rows(frame, study, columns, "diagnostics.robustness")
-    sentences = []
-    for group, part in groups(real, ["scenario"]):
+    """How many findings hold on each subset, which change sign, and which are new."""
+    real, name = real_rows(frame, study, *FRAME)
+
+    def named(rows: pd.DataFrame) -> str:
+        return wording.listed(
+            (
+                f"{name(r['system'])} against {name(r['baseline'])} in {wording.claim(r)}".replace(
+                    "in reversal", "as a reversal"
+                )
+                for r in records(rows)
+            ),
+            2,
+        )
+
+    sentences: list[str] = []
+    for group, part in frames.groups(real, ["scenario"]):
         scenario = group["scenario"]
         opening = scenario.capitalize() if scenario.startswith("without") else f"On the {scenario}"
         gone = part["after"] == "not compared"
-        changes = [
-            f"{name(row['system'])} against {name(row['baseline'])} ({wording.claim(row)}: "
-            f"{row['before']} becomes {row['after']})"
-            for row in records(part[part["changed"] & ~gone])
-        ]
-        verdicts = wording.counted(int((~gone).sum()), "verdict")
-        text = f"{opening}, none of {verdicts} changes"
-        if changes:
-            verb = "changes" if len(changes) == 1 else "change"
-            text = f"{opening}, {len(changes):,} of {verdicts} {verb}: {wording.listed(changes, 2)}"
-        if gone.all():
-            text = f"{opening}, no pair is left to compare"
-        if lost := int((gone & part["before"].isin(["higher", "lower", "firm"])).sum()):
-            text += f"; {wording.counted(lost, 'finding')} can no longer be tested"
-        sentences.append(f"{text}.")
+        left, turned = part[~gone], part[~gone & _turned(part)]
+        found = left[left["finding"]]
+        parts = []
+        if len(found):
+            held = int((~found["changed"]).sum())
+            verb = "holds" if held == 1 else "hold"
+            parts.append(f"{held:,} of {wording.counted(len(found), 'finding')} {verb}")
+        if len(lost := found[found["changed"] & ~_turned(found)]):
+            parts.append(f"no longer established, though of the same sign: {named(lost)}")
+        if len(new := left[left["changed"] & ~left["finding"]]):
+            parts.append(f"found only there: {named(new)}")
+        if untested := int((gone & part["finding"]).sum()):
+            parts.append(f"{wording.counted(untested, 'finding')} cannot be tested")
+        if parts:
+            sentences.append(f"{opening}, {'; '.join(parts)}.")
+        flips = (
+            Finding(
+                f"{opening}, the sign flips for {name(row['system'])} against "
+                f"{name(row['baseline'])} in {wording.claim(row)}: "
+                f"{wording.difference(row['estimate_before'], row['metric'])} on all the data, "
+                f"{wording.difference(row['estimate_after'], row['metric'])} there.",
+                1,
+            )
+            for row in records(turned)
+        )
+        sentences += telling.first_few(flips, "such flips")
     return sentences
 
 
 QUESTION = Question(
     "robustness",
-    "Conclusions on a subset",
+    "Findings on a subset",
     "diagnostics.robustness",
-    table=table,
-    figure=figure,
-    findings=findings,
+    table,
+    figure,
+    findings,
+    worth_drawing=lambda frame: (frame["changed"] & (frame["after"] != "not compared")).any(),
 )

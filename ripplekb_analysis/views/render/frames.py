@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from ...errors import InputError, unknown_name
+from ...estimators.groups import grouping
 from ...estimators.significance import significance_level
 from ...items import PARTITIONS
 from ...metrics import HEADLINE_METRICS
@@ -13,9 +14,10 @@ from ...options import Interval
 from .wording import Record, only
 
 ESTIMATE_COLUMNS = ("system", "metric", "estimate", "conf_low", "conf_high")
-PAIR_COLUMNS = (*ESTIMATE_COLUMNS, "baseline", "p_adjusted")
+PAIR_COLUMNS = (*ESTIMATE_COLUMNS, "baseline", "p_adjusted", "finding")
 # A column that a view adds to head groups of rows in its own words.
 CAPTION = "_caption"
+_LABELS = ("partition", "variant", "hops", "unit")
 
 
 def require(frame: pd.DataFrame, columns: Sequence[str], source: str) -> None:
@@ -26,7 +28,7 @@ def require(frame: pd.DataFrame, columns: Sequence[str], source: str) -> None:
 
 
 def records(frame: pd.DataFrame) -> list[Record]:
-    """The rows as dictionaries."""
+    """The rows as dictionaries, faster than ``to_dict`` gives them."""
     names = list(frame.columns)
     rows = zip(*(frame[name].tolist() for name in names), strict=True)
     return [dict(zip(names, row, strict=True)) for row in rows]
@@ -41,14 +43,22 @@ def metrics_of(frame: pd.DataFrame) -> list[str]:
 
 
 def group_columns(frame: pd.DataFrame, besides: Sequence[str] = ()) -> list[str]:
-    """The ``by`` columns, which stand before ``metric``, and any setting that varies."""
-    names = list(frame.columns)
-    by = names[names.index("system") + 1 : names.index("metric")] if "metric" in names else []
+    """The columns that divide a frame into groups, other than those that a view lays out itself.
+
+    They go by name: those that the frame records, the usual labels, and any setting that varies.
+    """
     # The variants of a reparse differ in their parser, yet belong side by side.
-    settings = ("budget", "k") if "variant" in names else ("parser", "budget", "k")
-    varying = [n for n in settings if n in names and frame[n].nunique(dropna=False) > 1]
-    found = dict.fromkeys(by + varying + ([CAPTION] if CAPTION in names else []))
-    return [name for name in found if name not in ("baseline", *besides)]
+    settings = ("budget", "k") if "variant" in frame else ("parser", "budget", "k")
+    varying = [n for n in settings if n in frame and frame[n].nunique(dropna=False) > 1]
+    named = dict.fromkeys([*grouping(frame), *_LABELS, *varying, CAPTION])
+    by = [name for name in named if name in frame and name not in besides]
+    keys = [name for name in {"system", "baseline", "metric", *by, *besides} if name in frame]
+    if "metric" in frame and (twice := frame.duplicated(keys)).any():
+        raise InputError(
+            f"the frame has several rows for {frame.loc[twice, 'system'].iloc[0]!r} and one "
+            "metric; select one, or name what tells them apart in by= when you estimate"
+        )
+    return by
 
 
 def groups(frame: pd.DataFrame, by: Sequence[str]) -> Iterator[tuple[dict[str, Any], pd.DataFrame]]:
@@ -115,21 +125,7 @@ def alpha(frame: pd.DataFrame) -> float:
     return significance_level(only(frame, "confidence_level") or Interval.confidence_level)
 
 
-def _estimate(row: Record, metric: str, value: str, low: str, high: str) -> Record:
-    ends = {"estimate": row[value], "conf_low": row[low], "conf_high": row[high]}
-    return {**row, "metric": metric, **ends}
-
-
-def reversal_side(row: Record, metric: str) -> Record:
-    """One metric of a row of ``reversals``, as a row of ``compare``."""
-    return _estimate(row, metric, f"{metric}_difference", f"{metric}_low", f"{metric}_high")
-
-
-def held_out_completion(row: Record) -> Record:
-    """A row of ``calibrate_cutoff``, as a row of ``estimate``."""
-    return _estimate(row, "complete", "complete", "conf_low", "conf_high")
-
-
-def always_complete(row: Record) -> Record:
-    """The share complete in every repeat from ``repeat_variance``, as a row of ``estimate``."""
-    return _estimate(row, "complete", "always_complete", "always_low", "always_high")
+def as_estimate(row: Record, metric: str, value: str, ends: str) -> Record:
+    """A row whose ``value`` lies between ``<ends>_low`` and ``<ends>_high``, as an estimate."""
+    interval = {"conf_low": row[f"{ends}_low"], "conf_high": row[f"{ends}_high"]}
+    return {**row, "metric": metric, "estimate": row[value], **interval}

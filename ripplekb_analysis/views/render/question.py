@@ -47,6 +47,8 @@ class Question:
         only if it has such a row.
     worth_drawing : callable, optional
         Whether a frame's figure has anything to show.
+    caveat : callable, optional
+        What the frame says that qualifies every score, as a sentence.
     explorable : bool
         Whether the explorer offers it.
     """
@@ -63,6 +65,7 @@ class Question:
     check: Callable[[Study], None] | None = None
     detects: Callable[[pd.DataFrame], pd.Series] | None = None
     worth_drawing: Callable[[pd.DataFrame], bool] | None = None
+    caveat: Callable[[pd.DataFrame], str] | None = None
     explorable: bool = True
 
     @property

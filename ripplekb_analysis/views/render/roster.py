@@ -3,16 +3,20 @@
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import pandas as pd
 
-from ...items import NO_PARTITION
+from ...errors import UnsupportedError
+from ...scoring import score
 from ...study import Study
+from .coverage import coverage_notes, partial_size
 from .escaping import one_line
 from .frames import metrics_of, records
-from .wording import Record, counted, listed, only, provenance
+from .wording import Record, counted, only, settings
 
 SCRIPTED_HEADING = "Scripted controls"
+_ORDERS: WeakKeyDictionary[Study, dict[tuple, dict[str, int]]] = WeakKeyDictionary()
 
 
 class Block(NamedTuple):
@@ -28,7 +32,7 @@ class Roster:
 
     def __init__(self, frame: pd.DataFrame, study: Study | None = None) -> None:
         self._info = study.system_info if study else {}
-        self._partitions = study.partitions if study else [NO_PARTITION]
+        self._frame, self._study = frame, study
         columns = [column for column in ("system", "baseline") if column in frame]
         self.systems = list(dict.fromkeys(n for c in columns for n in frame[c].dropna().unique()))
         self.post_hoc = self._marked(frame, "post_hoc")
@@ -54,10 +58,9 @@ class Roster:
 
     def notes(self, frame: pd.DataFrame, own: Sequence[str] = ()) -> list[str]:
         """A view's own notes, then how the frame was made and what the marks in use mean."""
-        notes = [*own, provenance(frame)]
-        if self._partitions != [NO_PARTITION] and "partition" not in frame:
-            noun = "partitions" if len(self._partitions) > 1 else "partition"
-            notes.append(f"Items of the {listed(self._partitions)} {noun}.")
+        notes = [*own, *settings(frame)]
+        if not self.is_reference:
+            notes += coverage_notes(frame, self._study, self.label)
         if self.post_hoc and not any("marked †" in note for note in own):
             notes.append("† Added after the first results were seen.")
         if self.scripted:
@@ -69,45 +72,71 @@ class Roster:
         columns = [column for column in ("system", "baseline") if column in frame]
         return frame[~frame[columns].isin(self.scripted).any(axis=1)]
 
+    @property
+    def order(self) -> dict[str, int]:
+        """Each system's place in the study's headline table; empty without a study."""
+        if self._study is None or self.is_reference:
+            return {}
+        budget, k = only(self._frame, "budget"), only(self._frame, "k")
+        k = None if budget or not k or "target" in self._frame else int(k)
+        chosen = (budget, k, only(self._frame, "parser") or "strict")
+        orders = _ORDERS.setdefault(self._study, {})
+        if chosen not in orders:
+            orders[chosen] = self._headline_order(self._study, *chosen)
+        return orders[chosen]
+
+    def _headline_order(
+        self, study: Study, budget: float | None, k: int | None, parser: str
+    ) -> dict[str, int]:
+        try:
+            scores = score(study, budget=budget, k=k, parser=parser) if study.systems else None
+        except UnsupportedError:  # a scored table that holds other settings
+            scores = None
+        if scores is None:
+            return {}
+        per_item = scores.groupby(["system", "item_id"], sort=False)[["complete", "recall"]].mean()
+        means = per_item.groupby("system").mean().round(12).fillna(0)
+        standing = {s: (-c, -r, self.label(s).casefold()) for s, c, r in means.itertuples()}
+        return {system: at for at, system in enumerate(sorted(standing, key=standing.__getitem__))}
+
     def blocks(self, frame: pd.DataFrame, rank_by: Sequence[str] | None = None) -> list[Block]:
         """The systems that cover the most items, those on other items, then scripted controls.
 
-        Within a block they are ranked on the metrics ``rank_by``, or else listed by label. By
-        default those are completion and recall, if the frame has them.
+        Within a block they are ranked on the metrics ``rank_by``. Without any they keep the
+        study's order, or failing that go by the frame's completion and recall, then by label.
         """
-        rows = records(frame)
+        order = {} if rank_by else self.order
         if rank_by is None:
             present = metrics_of(frame) if "metric" in frame else []
             rank_by = [metric for metric in present if metric in ("complete", "recall")]
         best: dict[tuple[str, str], float] = {}
         own_rows: dict[str, list[Record]] = {}
-        for row in rows:
+        for row in records(frame):
             own_rows.setdefault(row["system"], []).append(row)
             if row.get("metric") in rank_by and pd.notna(row["estimate"]):
                 best.setdefault((row["system"], row["metric"]), round(row["estimate"], 12))
 
         def standing(system: str) -> tuple:
-            return *(-best.get((system, m), -1e9) for m in rank_by), self.label(system).casefold()
+            scores = (-best.get((system, metric), -1e9) for metric in rank_by)
+            return order.get(system, len(order)), *scores, self.label(system).casefold()
 
         sizes = {name: max(r.get("n_items", 0) for r in own) for name, own in own_rows.items()}
-        members: dict[tuple[bool, object], list[str]] = {}
+        members: dict[tuple[bool, str], list[str]] = {}
         for system in sorted(own_rows, key=standing):
             # Without a hash of the items, only a ranked table's counts can show that they differ.
             items = own_rows[system][0].get("item_set", sizes[system] if rank_by else None)
             members.setdefault((system in self.scripted, str(items)), []).append(system)
 
-        def size(key: tuple[bool, object]) -> int:
-            return max(sizes[system] for system in members[key])
-
-        keys = sorted(members, key=lambda key: (key[0], -size(key), -len(members[key])))
+        size = {key: max(sizes[system] for system in names) for key, names in members.items()}
+        keys = sorted(members, key=lambda key: (key[0], -size[key], -len(members[key])))
         blocks = []
         for key in keys:
-            scripted, items = key
-            heading = SCRIPTED_HEADING if scripted else ""
-            if items != keys[0][1]:
-                apart = f"ther items ({counted(size(key), 'item')}), not ranked with the above"
-                heading = f"{heading} on o{apart}" if scripted else f"O{apart}"
-            blocks.append(
-                Block(heading, {s: own_rows[s] for s in members[key]}, items != keys[0][1])
-            )
+            systems, apart = {s: own_rows[s] for s in members[key]}, key[1] != keys[0][1]
+            parts = [SCRIPTED_HEADING] * key[0]
+            if share := partial_size(systems, self._study, size[keys[0]]):
+                parts.append(f"Partial {'runs' if len(systems) > 1 else 'run'} ({share})")
+            elif apart:
+                parts.append(f"Other items ({counted(size[key], 'item')})")
+            heading = " · ".join(parts) + ", not ranked with the above" * apart
+            blocks.append(Block(heading, systems, apart))
         return blocks

@@ -46,6 +46,19 @@ def by_system(frame: pd.DataFrame, column: str = "metric") -> dict[str, dict[Any
     return found
 
 
+def commonest(counts: pd.DataFrame, name: Callable[[str], str]) -> dict[str, str]:
+    """Each metric with the systems for which no other has a higher ``count``."""
+    counts = counts[counts["count"] > 0]
+    own = counts.groupby("system", observed=True)["count"]
+    top = counts.assign(total=own.transform("sum"))[counts["count"] == own.transform("max")]
+    found: dict[str, list[str]] = {}
+    for row in records(top):
+        share = f"{wording.count(row['count'])} of {wording.count(row['total'])}"
+        share += ", tied" if (top["system"] == row["system"]).sum() > 1 else ""
+        found.setdefault(row["metric"], []).append(f"{name(row['system'])} ({share})")
+    return {metric: wording.listed(systems, 4) for metric, systems in found.items()}
+
+
 def first_few(sentences: Iterable[str], rest: str) -> list[str]:
     """The leading sentences, then one that counts the ``rest``, such as "systems"."""
     sentences = list(sentences)
@@ -55,9 +68,19 @@ def first_few(sentences: Iterable[str], rest: str) -> list[str]:
 
 
 def within(group: Record, sentences: Iterable[str]) -> list[str]:
-    """Sentences about one group of rows, each of which says so."""
+    """Sentences about one group of rows. Each says so, and then none opens a report."""
     label = group_label(group)
     return [f"{sentence[:-1]} ({label})." if label else sentence for sentence in sentences]
+
+
+def excludes_zero(row: Record) -> bool:
+    """Whether a difference's interval lies on one side of zero."""
+    return row["conf_low"] > 0 or row["conf_high"] < 0
+
+
+def widest_gap(rows: Iterable[Record]) -> Record:
+    """The difference whose interval reaches furthest from zero."""
+    return max(rows, key=lambda row: max(row["conf_high"], -row["conf_low"]))
 
 
 def extent(values: Iterable[float], show: Callable[[float], str] = wording.count) -> str:

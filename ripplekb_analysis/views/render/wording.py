@@ -11,15 +11,6 @@ from ...metrics import describe
 
 Record = Mapping[str, Any]
 UNDEFINED = "n/a"
-VARIANTS = {
-    "as ranked": "As ranked",
-    "pinned": "Edit pinned first",
-    "strict": "Strict",
-    "unfence": "Fence stripped",
-    "original": "Original key",
-    "adjudicated": "Adjudicated key",
-    "change": "Paired change",
-}
 
 
 def _rounded(value: float, digits: int, avoid: Container[float | Decimal] = ()) -> str:
@@ -37,6 +28,8 @@ def _rounded(value: float, digits: int, avoid: Container[float | Decimal] = ()) 
 
 def _digits(value: float, metric: str, avoid: Iterable[int]) -> str:
     scale, digits = (100, 0) if describe(metric).percent else (1, 2)
+    if metric.endswith("_tokens"):
+        digits = 0
     return _rounded(value * scale, digits, [scale * end for end in avoid])
 
 
@@ -94,9 +87,22 @@ def with_interval(row: Record, signed: bool | None = None) -> str:
     return f"{shown} ({span(low, high, metric)})"
 
 
+def with_count(row: Record) -> str:
+    """A row's count, then its share and interval."""
+    return (
+        UNDEFINED if pd.isna(row["estimate"]) else f"{count(row['count'])} · {with_interval(row)}"
+    )
+
+
 def span(low: float, high: float, metric: str) -> str:
     """An interval, whose ends may round outwards to a bound but never inwards."""
     return f"{_digits(low, metric, [1])}–{_digits(high, metric, [0])}"
+
+
+def gap(row: Record) -> str:
+    """The differences that an interval leaves open, such as ``−5 to +45 pp``."""
+    metric = row["metric"]
+    return f"{_signed(row['conf_low'], metric)} to {difference(row['conf_high'], metric)}"
 
 
 def count(value: float) -> str:
@@ -154,23 +160,22 @@ def metric_noun(metric: str) -> str:
     return label if label == metric else label[0].lower() + label[1:]
 
 
-def provenance(frame: pd.DataFrame) -> str:
-    """One line that says how a frame's figures were made."""
-    parts = []
-    lows = frame[[name for name in frame.columns if str(name).endswith("_low")]]
-    if lows.notna().any(axis=None) and only(frame, "method") != "exact":
-        level = only(frame, "confidence_level")
-        name = "intervals" if level is None else f"{stated_percent(level)} intervals"
-        if "method" in frame:
-            name += f" ({', '.join(sorted({*frame['method'].dropna()} - {'exact'}))})"
-        parts.append(f"{name} are unadjusted for multiple comparisons")
-    if parser := only(frame, "parser"):
-        parts.append(f"{parser} parser")
+def settings(frame: pd.DataFrame) -> list[str]:
+    """How a frame's figures were made, a sentence per setting, so that a page states each once."""
+    notes = []
     if at := depth(frame).removeprefix("@"):
         where = ", where G is an item's number of affected units" if at.endswith("G") else ""
-        parts.append(f"rankings read to a depth of {at}{where}")
-    line = "; ".join(parts)
-    return line and f"{line[0].upper()}{line[1:]}."
+        notes.append(f"Rankings are read to a depth of {at}{where}.")
+    if parser := only(frame, "parser"):
+        notes.append(f"Replies are read by the {parser} parser.")
+    lows = frame[[name for name in frame if str(name).endswith("_low") and name != "rank_low"]]
+    if lows.notna().any(axis=None) and only(frame, "method") != "exact":
+        level = only(frame, "confidence_level")
+        name = "Intervals" if level is None else f"{stated_percent(level)} intervals"
+        if "method" in frame:
+            name += f" ({', '.join(sorted({*frame['method'].dropna()} - {'exact', 'keys'}))})"
+        notes.append(f"{name} are unadjusted for multiple comparisons.")
+    return notes
 
 
 def hops(distance: float) -> str:
@@ -178,28 +183,9 @@ def hops(distance: float) -> str:
     return counted(distance, "hop") if distance else "The edit"
 
 
-def key_error(row: Record) -> str:
-    """A supposed error in the key, such as ``10% of edges dropped``."""
-    share = stated_percent(row["share"])
-    names = {"none": "as given", "units added": f"{share} more affected units"}
-    return names.get(row["error"], f"{share} of {row['error']}")
-
-
 def stated_percent(share: float | None) -> str:
     """A share that the user chose, as typed."""
     return "the target" if share is None else f"{share * 100:g}%"
-
-
-def cutoff(k: float, n_calibration: int) -> str:
-    """A calibrated cutoff, in words if it is infinite."""
-    if not n_calibration:
-        return "no items to calibrate on"
-    return "none reaches the target" if isinf(k) else count(k)
-
-
-def budgets_between(row: Record) -> str:
-    """The two budgets between which an order changes."""
-    return f"{row['budget_before']:g}G and {row['budget_after']:g}G"
 
 
 def claim(row: Record) -> str:

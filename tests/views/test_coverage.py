@@ -1,0 +1,56 @@
+"""Every table says which lines were absent and which partitions were scored."""
+
+import pytest
+
+import ripplekb_analysis as rk
+from tests.studies import five_sentence_item, write_study
+from tests.views.catalogue import OF_SYSTEMS, answer
+
+ZERO = "Absent lines, which score zero: nearly 2."
+SKIPPED = "Absent lines of partial runs, which are left out: pilot 6."
+
+
+@pytest.fixture(scope="module")
+def study(tmp_path_factory):
+    """Ten development items and twenty report items; every answer that is given is right."""
+    items = [five_sentence_item(f"{n}", "development" if n < 10 else "report") for n in range(30)]
+    lines = [{"item_id": item["item_id"], "ranking": [*"ABC"]} for item in items]
+    failed = [{"item_id": item["item_id"], "failure": "provider_error"} for item in items]
+    runs = {"whole": lines, "nearly": lines[2:], "pilot": lines[:4], "down": failed}
+    return rk.load(write_study(tmp_path_factory.mktemp("study"), items, runs))
+
+
+@pytest.mark.parametrize("with_study", [True, False])
+def test_a_partial_run_is_listed_apart(study, with_study):
+    given = {"study": study} if with_study else {}
+    table = rk.tables.headline(rk.estimate(rk.score(study)), **given)
+    assert table.rows[2] == "Partial run (4 of 30 items), not ranked with the above"
+    assert [row[1].split()[0] for row in (*table.rows[:2], table.rows[3])] == [
+        "100%",
+        "93%",
+        "100%",
+    ]
+    assert {ZERO, SKIPPED} <= {*table.notes}
+    assert {ZERO, SKIPPED} <= {*rk.tables.comparisons(rk.compare(rk.score(study)), **given).notes}
+
+
+@pytest.mark.parametrize("name", ["recovery", "failures", "misses", "ranks", "budget_curve"])
+def test_diagnostics_count_absent_lines(study, name):
+    (record,) = (record for record in OF_SYSTEMS if record.name == name)
+    assert {ZERO, SKIPPED} <= {*record.table(answer(record, study), study=study).notes}
+
+
+def test_only_scored_partitions_are_named(study):
+    alone, pair = study.select(systems="pilot"), study.select(systems=["pilot", "whole"])
+    table = rk.tables.headline(rk.estimate(rk.score(alone)), study=alone)
+    assert table.rows[0] == "Partial run (4 of 30 items)"
+    assert "Items of the development partition." in table.notes
+    paired = rk.tables.comparisons(rk.compare(rk.score(pair)), study=pair)
+    assert "Items of the development partition." in paired.notes
+
+
+def test_a_run_without_a_score_is_named_with_its_cause(study):
+    estimates = rk.estimate(rk.score(study))
+    table, told = (view.headline(estimates, study=study) for view in (rk.tables, rk.findings))
+    assert table.notes[-1].startswith("Not scored: down (") and "fail" in table.notes[-1]
+    assert told[-1] == table.notes[-1] and told[-1].weight > 1
