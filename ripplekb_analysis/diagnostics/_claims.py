@@ -1,6 +1,7 @@
 """The post's claims: what its own figures settle, and what a study shows."""
 
 from collections.abc import Callable, Iterator
+from itertools import compress
 from math import floor
 from typing import Any, Unpack
 
@@ -19,6 +20,7 @@ from ._published_pairs import published_pairs
 from .rounded_table import ROUNDING
 
 _BM25, _RERANK, _SONNET = "BM25 on the edit", "BM25 + embedding rerank", "Claude Sonnet 5"
+_CELLS = [m + end for m in ("completion", "recall") for end in ("", "'s low end", "'s high end")]
 
 
 def claims(study: Study, **options: Unpack[Options]) -> pd.DataFrame:
@@ -114,9 +116,10 @@ class _Shown:
             raise UnsupportedError("Too few real systems.")
         return study.select(systems=names)
 
-    def _means(self, column: str, parser: str = "strict") -> pd.Series:
+    def _means(self, column: str, parser: str = "strict", readable: bool = False) -> pd.Series:
         """Each system's mean over items, by label."""
         scores = score(self._real(), budget=2, parser=parser)
+        scores = scores[scores["status"] == "ok"] if readable else scores
         if column not in scores or scores[column].isna().all():
             raise UnsupportedError(f"No {column}.")
         means = scores.groupby(["system", "item_id"])[column].mean().groupby("system").mean()
@@ -135,10 +138,13 @@ class _Shown:
             return "Not run."
         system, baseline = self._system[row], self._system[baseline_row]
         scores = score(self._study.select(systems=[system, baseline]), budget=2)
-        gaps = compare(scores, baseline=baseline, **self._interval).set_index("metric")["estimate"]
-        if len(gaps.dropna()) < 2:
+        gaps = compare(scores, baseline=baseline, **self._interval).set_index("metric")
+        gap = gaps["estimate"].dropna()
+        if len(gap) < 2:
             raise UnsupportedError("Both metrics are needed.")
-        return f"Recall {gaps['recall']:+.2f}, completion {100 * gaps['complete']:+.0f} pp."
+        firm = ("neither", "one", "both")[gaps["finding"].sum()]
+        told = f"Recall {gap['recall']:+.2f}, completion {100 * gap['complete']:+.0f} pp"
+        return f"{told.replace('-', '−')}; {firm} firm."
 
     def leader(self) -> str:
         means = self._means("complete")
@@ -149,8 +155,8 @@ class _Shown:
         return f"Recall {level['recall']:.2f}, completion {_percent(level['complete'])}."
 
     def edit_found(self) -> str:
-        means = self._means("edited_found")
-        return f"Found least often: {self._extreme(means, means.min())}."
+        means = self._means("edited_found", readable=True)
+        return f"Found least, in readable replies: {self._extreme(means, means.min())}."
 
     def fences(self) -> str:
         gains = (self._means("complete", "unfence") - self._means("complete")).clip(lower=0)
@@ -179,12 +185,14 @@ def _reproduction(study: Study, interval: dict[str, Any]) -> Iterator[dict]:
             .reindex(["complete", "recall"])
             for name, origin in ((system, "computed"), (row, "published"))
         )
-        matched = int(((ours[ENDS] - theirs[ENDS]).abs() <= ROUNDING).to_numpy().sum())
+        matches = ((ours[ENDS] - theirs[ENDS]).abs() <= ROUNDING).to_numpy().ravel()
+        matched, others = int(matches.sum()), ", ".join(compress(_CELLS, ~matches))
+        result = f"{matched} of 6 match" + (f"; not {others}" if 3 < matched < 6 else "")
         label, n_items = study.system_info[system].label, ours["n_items"].max()
         yield {
             "claim": f"{row}: {_as_printed(theirs)}.",
             "deduced": "As published.",
-            "computed": f"{label}, {n_items:,.0f} items: {_as_printed(ours)}. {matched} of 6 match.",
+            "computed": f"{label}, {n_items:,.0f} items: {_as_printed(ours)}. {result}.",
             "published_row": row,
             "n_cells_matched": matched,
         }
@@ -192,4 +200,5 @@ def _reproduction(study: Study, interval: dict[str, Any]) -> Iterator[dict]:
 
 def _as_printed(cells: pd.DataFrame) -> str:
     complete, recall = cells[ENDS].to_numpy()
-    return "{:.0f}% ({:.0f}–{:.0f}), {:.2f} ({:.2f}–{:.2f})".format(*100 * complete, *recall)
+    text = "{:.0f}% ({:.0f}–{:.0f}), {:.2f} ({:.2f}–{:.2f})".format(*100 * complete, *recall)
+    return text.replace("nan", "n/a")

@@ -108,46 +108,37 @@ def _shown(row: Record, value: float, places: int) -> str:
     return f"{value:.{places}%}"
 
 
+@render.titled
 def figure(
     frame: pd.DataFrame, *, study: Study | None = None, ax: render.Axes | None = None
 ) -> render.Axes:
     """Each shortcut's completion against its limit, from ``benchmark.audit``."""
-    from matplotlib.lines import Line2D
-    from matplotlib.patches import Patch
-
-    from ..render.canvas import CHANCE_LINE, INK, TEXT, canvas, caption, scale
-
     require(frame, AUDIT_COLUMNS, "benchmark.audit")
     made = frame[frame["value"].notna()]
-    shortcuts = made[made["group"] == "shortcut"].sort_values("value", kind="stable")
+    shortcuts = made[made["group"] == "shortcut"].sort_values(
+        "value", ascending=False, kind="stable"
+    )
     if shortcuts.empty:
         raise UnsupportedError(
             "Shortcut rankings need the candidate units, which this study lacks."
         )
 
-    rows, places = records(shortcuts), range(len(shortcuts))
-    with canvas(ax, 0.27 * len(rows) + 0.1) as ax:
-        ax.barh(places, shortcuts["value"], 0.66, color=[_BARS[row["verdict"]] for row in rows])
-        ax.scatter(shortcuts["upper_limit"], places, 260, INK, marker="|", linewidths=1.4, zorder=3)
-        ax.set_yticks(places, [row["description"] for row in rows], **TEXT)
-        ax.tick_params(axis="y", length=0)
-        ax.set_ylim(-0.6, len(rows) - 0.4)
-        ax.set_xlim(0, 1.05 * shortcuts[["value", "upper_limit"]].to_numpy().max())
-        for place, row in enumerate(rows):
-            margin = ax.get_yaxis_transform()
-            ax.text(1.015, place, check_value(row), transform=margin, va="center", **TEXT)
-        scale(ax.xaxis, ["complete"], "Items completed at 2G")
-
-        key = {
-            verdict.capitalize(): Patch(color=colour)
-            for verdict, colour in _BARS.items()
-            if verdict in {*shortcuts["verdict"]}
-        } | {"Limit": Line2D([], [], ls="", marker="|", ms=11, mew=1.4, color=INK)}
-        for chance in made.loc[made["check"] == "chance_complete", "value"]:
-            key["Chance"] = ax.axvline(chance, **CHANCE_LINE)
-        note = "Exact values on these items, each for the better direction of its ranking."
-        caption(ax, "Can the key be found without following the rules?", [note], key)
-    return ax
+    bars = shortcuts.assign(
+        name=shortcuts["description"].str.removesuffix(", edit pinned"),
+        limit=shortcuts["upper_limit"],
+        kind=shortcuts["verdict"],
+        text=[*map(check_value, records(shortcuts))],
+    )
+    chances = made.loc[made["check"] == "chance_complete", "value"]
+    return render.bars(
+        "Can the key be found without working out the rules?",
+        bars,
+        ax,
+        fills=_BARS,
+        axis_label="Items completed at 2G",
+        mark=("Chance", chances.iloc[0]) if len(chances) else None,
+        notes=["Exact values on these items, each for the better direction of its ranking."],
+    )
 
 
 def caveat(frame: pd.DataFrame) -> str:

@@ -15,6 +15,11 @@ from ..render.shapes import ITEMS, grid
 from ..render.table import Table
 from ..render.telling import by_system, real_rows
 
+OWN_ITEMS = (
+    "Only runs on the authors' own items, which are not public, can reproduce or contradict "
+    "their figures."
+)
+
 
 def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
     """Computed rows under their published counterparts, from ``diagnostics.beside_published``."""
@@ -24,10 +29,11 @@ def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
         "Computed" if row["origin"] == "computed" else f"Published: {row['counterpart']}"
         for row in records(rows)
     ]
-    title, notes = "Computed scores beside published ones", [origins.OTHER_ITEMS]
+    title, notes = "Computed scores beside published ones", [OWN_ITEMS]
     return replace(grid(title, rows, study, down="figures", totals=ITEMS, notes=notes), data=frame)
 
 
+@render.titled
 def figure(
     frame: pd.DataFrame, *, study: Study | None = None, ax: render.Axes | None = None
 ) -> render.Axes:
@@ -42,8 +48,11 @@ def figure(
         ax,
         series="origin",
         rank_by=(),
-        margin=lambda row: row["counterpart"],
-        notes=["On the right: the published row.", origins.OTHER_ITEMS],
+        axis_label="Score",
+        notes=[
+            f"Published rows: {wording.listed(rows['counterpart'].unique())}.",
+            OWN_ITEMS,
+        ],
     )
 
 
@@ -57,8 +66,8 @@ def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
         f"{wording.percent(own['published']['estimate'])}"
         for system, own in by_system(real[real["metric"] == "complete"], "origin").items()
     ]
-    sentence = f"Computed against published completion: {wording.listed(pairs, 8)}."
-    return [f"{sentence} {origins.OTHER_ITEMS}"] if pairs else []
+    sentence = f"Computed against published completion at 2G: {wording.listed(pairs, 8)}."
+    return [f"{sentence} {OWN_ITEMS}"] if pairs else []
 
 
 QUESTION = Question(

@@ -5,11 +5,12 @@ from __future__ import annotations
 import pandas as pd
 
 from ...study import Study
-from ..render import origins, wording
+from ..render import wording
 from ..render.frames import records, require
 from ..render.question import Question
 from ..render.table import Row, Table
 from ..render.telling import Finding
+from ._beside_published import OWN_ITEMS
 
 _COLUMNS = ("claim", "deduced", "computed", "published_row", "n_cells_matched")
 _CELLS = 6
@@ -42,7 +43,7 @@ def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
     cells = f"published figures of {wording.counted(len(matched), 'system')}, as rounded."
     if count == total:
         return [Finding(f"This study reproduces all {total} {cells}", 1.1)]
-    return [f"This study matches {count} of the {total} {cells} {origins.OTHER_ITEMS}"]
+    return [f"This study matches {count} of the {total} {cells} {OWN_ITEMS}"]
 
 
 QUESTION = Question(

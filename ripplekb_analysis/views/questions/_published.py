@@ -28,6 +28,7 @@ def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
     return replace(table, rows=sorted(table.rows, key=lambda row: order.index(row[0])))
 
 
+@render.titled
 def figure(
     frame: pd.DataFrame, *, study: Study | None = None, ax: render.Axes | None = None
 ) -> render.Axes:
@@ -48,7 +49,7 @@ def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
         ),
     }
     return [
-        f"As published, {name(complete['system'])} has {what}: "
+        f"As published, at 2G, {name(complete['system'])} has {what}: "
         f"{wording.with_interval(complete)}, with recall {wording.with_interval(recall)}."
         for what, (complete, recall) in extremes.items()
     ]
@@ -61,4 +62,5 @@ QUESTION = Question(
     table=table,
     figure=figure,
     findings=findings,
+    explorable=False,
 )

@@ -59,5 +59,10 @@ def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
 
 
 QUESTION = Question(
-    "published_implications", "The post's text, deduced", _SOURCE, table=table, findings=findings
+    "published_implications",
+    "The post's text, deduced",
+    _SOURCE,
+    table=table,
+    findings=findings,
+    explorable=False,
 )

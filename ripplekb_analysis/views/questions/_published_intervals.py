@@ -33,6 +33,7 @@ def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
     return listing(title, frame, None, columns, notes=[origins.INFERRED])
 
 
+@render.titled
 def figure(
     frame: pd.DataFrame, *, study: Study | None = None, ax: render.Axes | None = None
 ) -> render.Axes:
@@ -46,13 +47,15 @@ def figure(
             conf_high=frame[f"{kind}_high"],
             post_hoc=frame["post_hoc"],
             confidence_level=0.95,
-            origin="published",
+            origin="published" if kind == "published" else "deduced",
             kind=label,
         )
         for kind, label in origins.INTERVAL_KINDS.items()
     )
     title = "Published intervals, and the same re-derived"
-    return render.dots(title, kinds, None, ax, series="kind", notes=[origins.INFERRED])
+    return render.dots(
+        title, kinds, None, ax, series="kind", axis_label="Completion", notes=[origins.INFERRED]
+    )
 
 
 def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
@@ -66,8 +69,8 @@ def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
     rows = records(frame)
     agree = sum(interval(row, "published") == interval(row, "percentile") for row in rows)
     return [
-        f"A percentile bootstrap on counts inferred from the rounded figures gives {agree} of the "
-        f"{len(rows)} published completion intervals.",
+        f"Deduced: a percentile bootstrap on counts inferred from the rounded figures gives "
+        f"{agree} of the {len(rows)} published completion intervals.",
         *(
             f"For {name(row['system'])} ({row['count']} of {row['n_items']}), the published "
             f"{interval(row, 'published')} has no width; the default method gives "
@@ -85,4 +88,5 @@ QUESTION = Question(
     table=table,
     figure=figure,
     findings=findings,
+    explorable=False,
 )

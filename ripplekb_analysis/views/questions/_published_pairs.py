@@ -15,14 +15,15 @@ from ..render.telling import real_rows
 _COLUMNS = ("system", "baseline", "metric", "difference", "p_low", "p_high", "verdict")
 _SOURCE = "diagnostics.published_pairs"
 _NOTE = (
-    "Deduced from the published table (2G), over all per-item scores that fit it. The range of p is "
-    "uncorrected: certain for completion, approximate for recall. After Holm's correction a pair "
-    "differs whatever the pairing of its items, cannot differ, or is open."
+    "Deduced from the published table (2G), over all per-item scores that fit it. The range of p "
+    "is uncorrected: certain for completion, approximate for recall. After Holm's correction a "
+    "pair differs whatever the pairing of its items, cannot differ, or is open."
 )
 
 
 def _p_range(row: wording.Record) -> str:
-    return " to ".join(dict.fromkeys(wording.p_value(row[end]) for end in ("p_low", "p_high")))
+    ends = ("<0.001" if p < 0.001 else f"{p:.3f}" for p in (row["p_low"], row["p_high"]))
+    return " to ".join(dict.fromkeys(ends))
 
 
 def _by_pair(frame: pd.DataFrame) -> dict[tuple[str, str], dict[str, wording.Record]]:
@@ -66,7 +67,7 @@ def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
             f"Deduced: {wording.metric_noun(str(metric))} differs in "
             f"{'about ' * (metric == 'recall')}{count.get('differs', 0)} of the "
             f"{wording.counted(len(rows), 'pair')} whatever the pairing, is open in "
-            f"{count.get('open', 0)}, and cannot differ in {count.get('cannot differ', 0) or 'none'}."
+            f"{count.get('open', 0)} and cannot differ in {count.get('cannot differ', 0)}."
         )
     firm: dict[str, list[str]] = {}
     unsettled = []
@@ -90,5 +91,10 @@ def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
 
 
 QUESTION = Question(
-    "published_pairs", "Published pairs, deduced", _SOURCE, table=table, findings=findings
+    "published_pairs",
+    "Published pairs, deduced",
+    _SOURCE,
+    table=table,
+    findings=findings,
+    explorable=False,
 )

@@ -56,11 +56,13 @@ def figure(
     """Both ranges around each published rate, from ``diagnostics.published_partition``."""
     require(frame, _COLUMNS, _SOURCE)
     ranges = pd.concat(
-        frame[["system", "post_hoc", "origin"]].assign(
+        frame[["system"]].assign(
             metric="complete",
             estimate=frame["pooled"],
             conf_low=frame[f"{prefix}low"],
             conf_high=frame[f"{prefix}high"],
+            post_hoc=frame["post_hoc"],
+            origin="deduced",
             method="exact",
             kind=label,
         )
@@ -68,7 +70,9 @@ def figure(
     )
     label = f"Completion on {frame['n_items'].max()} items"
     notes = [_NOTE, "Markers stand at the published rate on all items."]
-    return render.dots(_title(frame), ranges, None, ax, series="kind", axis_label=label, notes=notes)
+    return render.dots(
+        _title(frame), ranges, None, ax, series="kind", axis_label=label, notes=notes
+    )
 
 
 def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
@@ -76,7 +80,9 @@ def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
     frame, name = real_rows(frame, None, _COLUMNS, _SOURCE)
     if len(rows := records(frame)) < 2:
         return []
-    ahead = [(one, other) for one, other in permutations(rows, 2) if one["pooled"] > other["pooled"]]
+    ahead = [
+        (one, other) for one, other in permutations(rows, 2) if one["pooled"] > other["pooled"]
+    ]
     certain = [(one, other) for one, other in ahead if one["low"] > other["high"]]
     likely = [(one, other) for one, other in ahead if one["conf_low"] > other["conf_high"]]
     leader = max(rows, key=lambda row: row["pooled"])
@@ -84,11 +90,13 @@ def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
     def keeps_lead(pairs: list) -> bool:
         return sum(one is leader for one, _ in pairs) == len(rows) - 1
 
-    fate = "survives a random split, but is not certain" if keeps_lead(likely) else "may not survive"
+    fate = (
+        "survives a random split, but is not certain" if keeps_lead(likely) else "may not survive"
+    )
     told = [
         f"Deduced: on {leader['n_items']} of the {leader['n_pooled']} items, {len(certain)} of the "
-        f"{len(ahead)} orderings by completion hold for certain, and {len(likely)} if the split was "
-        "random.",
+        f"{len(ahead)} orderings by completion hold for certain, and {len(likely)} if the split "
+        "was random.",
         f"The lead of {name(leader['system'])} "
         f"{'holds for certain' if keeps_lead(certain) else fate}: it completes "
         f"{_counts(leader, '')} items, or {_counts(leader, 'conf_')} if the split was random.",
@@ -116,4 +124,5 @@ QUESTION = Question(
     table=table,
     figure=figure,
     findings=findings,
+    explorable=False,
 )

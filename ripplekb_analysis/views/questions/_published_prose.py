@@ -46,4 +46,5 @@ QUESTION = Question(
     "diagnostics.published_prose",
     table=table,
     findings=findings,
+    explorable=False,
 )
