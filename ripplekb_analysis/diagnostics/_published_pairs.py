@@ -6,6 +6,7 @@ from math import erfc, sqrt
 import numpy as np
 import pandas as pd
 
+from ..estimators.significance import holm_levels, significance_level
 from ._published import CONFIDENCE
 from .rounded_table import ROUNDING, Row, checked_rows, fitting_counts, standard_errors
 
@@ -37,8 +38,6 @@ def published_pairs(table: pd.DataFrame | None = None) -> pd.DataFrame:
     >>> published_pairs().query("metric == 'complete'")["verdict"].value_counts().to_dict()
     {'differs': 23, 'open': 4, 'cannot differ': 1}
     """
-    from statsmodels.stats.multitest import multipletests
-
     found = checked_rows(table)
     for row in found["complete"].values():
         row["counts"] = fitting_counts(row)
@@ -54,10 +53,9 @@ def published_pairs(table: pd.DataFrame | None = None) -> pd.DataFrame:
     ]
     frame = pd.DataFrame(rows, columns=[*_COLUMNS, "post_hoc", "baseline_post_hoc"])
     # Holm's correction is monotone, so the two extremes bound every case between them.
+    family, alpha = frame["metric"].factorize()[0], significance_level(CONFIDENCE)
     at_best, at_worst = (
-        frame.groupby("metric")[end].transform(lambda p: multipletests(p, method="holm")[1])
-        < round(1 - CONFIDENCE, 9)
-        for end in ("p_low", "p_high")
+        p < holm_levels(p, family, alpha) for p in frame[["p_low", "p_high"]].to_numpy(float).T
     )
     verdict = np.select([at_worst, at_best], ["differs", "open"], "cannot differ")
     frame.insert(len(_COLUMNS), "verdict", verdict)

@@ -200,5 +200,11 @@ def _named(rows: list[Record]) -> str:
 
 
 QUESTION = Question(
-    "audit", "Audit", "benchmark.audit", table=table, figure=figure, findings=findings
+    "audit",
+    "Audit",
+    "benchmark.audit",
+    table=table,
+    figure=figure,
+    findings=findings,
+    caveat=caveat,
 )
