@@ -7,7 +7,7 @@ import ripplekb_analysis as rk
 from ripplekb_analysis.views.questions import QUESTIONS
 
 PAGE = Path(__file__).with_name("api.md")
-MODULES = ("diagnostics", "benchmark", "estimators", "io", "reporting")
+MODULES = ("diagnostics", "benchmark", "estimators", "io", "reporting", "views")
 OPENING = """# API
 
 Every public name, after `import ripplekb_analysis as rk`. `help()` on any gives its parameters and

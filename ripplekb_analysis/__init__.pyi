@@ -3,6 +3,7 @@ from . import diagnostics as diagnostics
 from . import estimators as estimators
 from . import io as io
 from . import reporting as reporting
+from . import views as views
 from .errors import InputError as InputError
 from .errors import UnsupportedError as UnsupportedError
 from .estimators import compare as compare

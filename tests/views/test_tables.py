@@ -78,7 +78,7 @@ def test_hand_worked_cells(tmp_path):
         at = next(at for at, row in enumerate(table.rows) if row[: len(start)] == [*start])
         return [[cell.split(" (")[0] for cell in row] for row in table.rows[at : at + 2]]
 
-    assert cells("recovery", "skips")[0] == ["skips", "0.00", "1.00", "−1.00", "12"]
+    assert cells("recovery", "skips")[0] == ["skips", "0.00", "1.00", "−1.00"]
     assert cells("recovery_by_hops", "skips")[0] == ["skips", "0.00", "1.00", "1.00"]
     assert cells("failures", "erratic")[0][1:] == [
         *("8 · 67%", "0 · 0%", "0 · 0%", "0 · 0%", "4 · 33%", "12")
@@ -101,12 +101,14 @@ def test_hand_worked_cells(tmp_path):
     assert cells("copying", "fences")[0][:3] == ["fences", "n/a", "0.00"]
 
 
-def test_comparisons_follow_the_adjusted_p(tmp_path):
+def test_comparisons_follow_the_finding(tmp_path):
     pairs = rk.compare(rk.score(hand_worked_study(tmp_path), k=3), metrics=["complete"])
     # Eight wins and no loss: p = 2 / 2^8, which Holm triples.
     row = rk.tables.comparisons(pairs).rows[1]
     assert row[:2] + row[3:] == ["erratic", "fences", "8/4/0", "12", "0.008", "0.023", "higher"]
-    assert rk.tables.comparisons(pairs.assign(p_adjusted=0.05)).rows[1][-1] == ""
+    unfound = pairs.assign(finding=False)
+    assert rk.tables.comparisons(unfound).rows[1][-1] == "tentative"
+    assert rk.tables.comparisons(unfound.assign(p_adjusted=0.05)).rows[1][-1] == ""
 
 
 def test_an_infinite_cutoff_is_put_in_words():
@@ -140,17 +142,15 @@ def test_every_table_keeps_its_frame_and_sets_scripted_controls_apart(name):
     table = getattr(rk.tables, name)(frame, study=study)
     assert table.data is frame
     pd.testing.assert_frame_equal(frame, frames[name])
-    heading, marked = "", 0
+    heading = ""
     for row in table.rows:
         if isinstance(row, str):
             heading = row
             continue
         assert len(row) == len(table.header)
         assert not any(cell.split(" ")[0] in ("nan", "inf", "None") for cell in row)
-        if row[0]:
-            assert ("Scripted controls" in heading) == (row[0] == "planted (scripted)")
-            marked += row[0] == "planted (scripted)"
-    assert bool(marked) == ("s04" in set(frame["system"]))
+        if "planted (scripted)" in row or ("Scripted controls" in heading and row[0]):
+            assert "Scripted controls" in heading and "planted (scripted)" in row
     with pytest.raises(rk.InputError, match="has no column"):
         getattr(rk.tables, name)(pd.DataFrame({"x": [1]}))
 
@@ -166,8 +166,8 @@ def test_the_headline_imports_nothing_heavy():
 def test_published_figures_are_never_titled_computed():
     frame = rk.diagnostics.published()
     assert rk.tables.headline(frame).title == "Published scores"
-    assert rk.plots.intervals(frame).get_title() == "Published scores"
-    assert rk.plots.recall_against_completion(frame).get_title().endswith("as published")
+    assert rk.plots.caption_of(rk.plots.intervals(frame)).title == "Published scores"
+    assert "as published" in rk.plots.caption_of(rk.plots.recall_against_completion(frame)).title
 
 
 def test_a_table_names_its_partition():

@@ -12,6 +12,7 @@ from .. import render
 from ..render import frames, telling, wording
 from ..render.frames import records, require
 from ..render.question import Question
+from ..render.roster import Roster
 from ..render.shapes import ITEMS, Cell, count_of, listing
 from ..render.table import Table
 from ..render.telling import real_rows
@@ -49,7 +50,9 @@ def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
         )
     target = wording.stated_percent(wording.only(frame, "target"))
     title = f"Cutoffs calibrated to complete {target} of items"
-    return listing(title, frame, study, columns, notes=notes)
+    return listing(
+        title, frame, study, columns, shown=Roster(frame, study).in_order(frame), notes=notes
+    )
 
 
 @render.titled

@@ -49,12 +49,13 @@ def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
         f"A finding needs a p below {level:g} after Holm's correction, and an interval that "
         "excludes zero; with the first alone it is tentative.",
     ]
-    shown = frame
+    roster = Roster(frame, study)
+    shown = roster.in_order(frame)
     if frame.empty:
         notes = ["A comparison needs two systems, both real or both scripted."]
     elif len(frame[["system", "baseline"]].drop_duplicates()) > _MOST_PAIRS:
-        leader = _leader(records(of_metric(Roster(frame, study).real(frame), None)), study)
-        shown = frame[(frame["system"] == leader) | (frame["baseline"] == leader)]
+        leader = _leader(records(of_metric(roster.real(frame), None)), study)
+        shown = shown[(shown["system"] == leader) | (shown["baseline"] == leader)]
         notes += ["Only the leader's pairs are shown; the CSV has all."] * (len(shown) < len(frame))
     title = "Paired differences"
     return listing(title, frame, study, columns, by=by, shown=shown, text=["Finding"], notes=notes)

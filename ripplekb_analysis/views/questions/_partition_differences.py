@@ -10,6 +10,7 @@ from .. import render
 from ..render import frames, telling, wording
 from ..render.frames import CAPTION, ESTIMATE_COLUMNS, of_metric, records, require
 from ..render.question import Question
+from ..render.roster import Roster
 from ..render.shapes import Cell, listing, p_of
 from ..render.table import Table
 from ..render.telling import Finding, real_rows
@@ -34,11 +35,12 @@ def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
         "Finding": lambda row: "differs" if row["finding"] else "",
     }
     notes = ["Partitions share no items, so these differences are not paired."]
-    shown = frame.sort_values(["planned", "finding"], ascending=False, kind="stable")
+    shown = Roster(frame, study).in_order(frame)
+    shown = shown.sort_values(["planned", "finding"], ascending=False, kind="stable")
     if frame["planned"].any():
         shown[CAPTION] = np.where(shown["planned"], "planned contrast", "other contrasts")
         notes.append("The held-out partition against the rest is planned, and corrected apart.")
-    by = [*{CAPTION} & {*shown}, "metric", *frames.group_columns(frame, ["partition", "other"])]
+    by = ["metric", *{CAPTION} & {*shown}, *frames.group_columns(frame, ["partition", "other"])]
     title, text = "Differences between partitions", ["Partitions", "Finding"]
     return listing(title, frame, study, columns, by=by, shown=shown, text=text, notes=notes)
 

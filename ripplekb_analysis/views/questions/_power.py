@@ -12,6 +12,7 @@ from .. import render
 from ..render import frames, pairs, telling, wording
 from ..render.frames import of_metric, require
 from ..render.question import Question
+from ..render.roster import Roster
 from ..render.shapes import Cell, count_of, listing
 from ..render.table import Table
 from ..render.telling import real_rows
@@ -51,7 +52,8 @@ def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
         "Corrected figures use the strictest level of Holm's correction.",
         "A finding also needs an interval that excludes zero, so its power may be lower.",
     ]
-    return listing("Power of the paired test", frame, study, columns, by=["metric"], notes=notes)
+    title, shown = "Power of the paired test", Roster(frame, study).in_order(frame)
+    return listing(title, frame, study, columns, by=["metric"], shown=shown, notes=notes)
 
 
 @render.titled

@@ -9,6 +9,7 @@ from .. import render
 from ..render import frames, pairs, telling, wording
 from ..render.frames import of_metric, records, require
 from ..render.question import Question
+from ..render.roster import Roster
 from ..render.shapes import ITEMS, Cell, count_of, listing
 from ..render.table import Table
 from ..render.telling import real_rows
@@ -38,7 +39,8 @@ def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
         "Repeats": count_of("n_repeats"),
     }
     note = "Variances are those of one reply's score."
-    return listing("Variation between repeats", frame, study, columns, by=["metric"], notes=[note])
+    title, shown = "Variation between repeats", Roster(frame, study).in_order(frame)
+    return listing(title, frame, study, columns, by=["metric"], shown=shown, notes=[note])
 
 
 @render.titled

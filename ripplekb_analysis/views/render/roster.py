@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
+import numpy as np
 import pandas as pd
 
 from ...errors import UnsupportedError
@@ -84,6 +85,14 @@ class Roster:
         if chosen not in orders:
             orders[chosen] = self._headline_order(self._study, *chosen)
         return orders[chosen]
+
+    def in_order(self, frame: pd.DataFrame) -> pd.DataFrame:
+        """The rows in the study's order of systems; a pair goes by its leading member."""
+        columns = [column for column in ("system", "baseline") if column in frame]
+        if not columns or not (order := self.order):
+            return frame
+        places = np.sort([frame[c].astype(object).map(order).to_numpy(float) for c in columns], 0)
+        return frame.iloc[np.lexsort(places[::-1])]
 
     def _headline_order(
         self, study: Study, budget: float | None, k: int | None, parser: str

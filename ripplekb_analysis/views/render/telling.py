@@ -35,7 +35,7 @@ def real_rows(
     """The checked frame without scripted controls, and the function that names a system."""
     require(frame, columns, source)
     roster = Roster(frame, study)
-    return roster.real(frame), roster.label
+    return roster.in_order(roster.real(frame)), roster.label
 
 
 def by_system(frame: pd.DataFrame, column: str = "metric") -> dict[str, dict[Any, Record]]:
