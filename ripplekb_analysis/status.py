@@ -19,4 +19,5 @@ class Status(IntEnum):
     WRONG_SHAPE = 10
 
 
+FAILED_REQUESTS = (Status.PROVIDER_ERROR, Status.EXPIRED)
 STATUS_NAMES = tuple(status.name.lower() for status in Status)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import compress, islice
+from os import PathLike
 from pathlib import Path
 from typing import Any, Literal
 
@@ -12,6 +13,7 @@ import pandas as pd
 
 from .errors import InputError, UnsupportedError, unknown_name
 from .items import PARTITIONS, Answer, Item
+from .options import fixed_k
 from .status import Status
 
 
@@ -23,20 +25,23 @@ def ragged_rows(sizes: np.ndarray, chosen: np.ndarray) -> np.ndarray:
 
 def settings_of(table: pd.DataFrame) -> np.ndarray:
     """A number for each row's system, parser and depth in a scored table."""
-    k = table["cutoff"].where(table["budget"].isna())
-    groups = table.groupby(["system", "parser", "budget", k], dropna=False, sort=False)
+    groups = table.groupby(["system", "parser", "budget", fixed_k(table)], dropna=False, sort=False)
     return groups.ngroup().to_numpy()
 
 
 @dataclass(frozen=True)
 class SystemInfo:
-    """What ``study.toml`` says of a system; ``details`` tells how its run was made."""
+    """What ``study.toml`` says of a system; ``details`` tells how its run was made.
+
+    ``saved`` is where ``Study.save`` put the run, and what it had decided about absent items.
+    """
 
     label: str
     post_hoc: bool = False
     scripted: bool = False
     published: str | None = None
     details: Mapping[str, Any] = field(default_factory=dict)
+    saved: Mapping[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,6 +135,8 @@ class Study:
         The cause for each run that cannot be scored. These are not among ``systems``.
     loaded_with : dict
         The other arguments of ``load``.
+    in_memory : bool
+        Whether some part has no file, so that ``path`` and ``loaded_with`` cannot load it again.
     """
 
     name: str
@@ -145,6 +152,7 @@ class Study:
     load_notes: tuple[str, ...] = ()
     loaded_with: Mapping[str, Any] = field(default_factory=dict)
     unscored: Mapping[str, str] = field(default_factory=dict)
+    in_memory: bool = False
     selected_from: "Study | None" = None
 
     @property
@@ -160,11 +168,6 @@ class Study:
     def who_lacks(self, has: Callable[["Study"], object]) -> str:
         """For a message on something absent: "the selection" if the whole study ``has`` it."""
         return "the selection" if self.selected_from and has(self.whole) else "this study"
-
-    @property
-    def in_memory(self) -> bool:
-        """Whether some part has no file, so that only ``save`` can hand it to another process."""
-        return self.path is None or any(run.path is None for run in self.runs.values())
 
     @property
     def systems(self) -> list[str]:
@@ -223,7 +226,9 @@ class Study:
         """What was left out of the scores or scored zero, and counted."""
         notes = [*self.load_notes]
         notes += [f"{name} has no score: {cause}." for name, cause in self.unscored.items()]
-        notes += [f"{name}: {note}" for name, run in self.runs.items() for note in run.notes]
+        notes += [
+            f"{name}: {note.rstrip('.')}." for name, run in self.runs.items() for note in run.notes
+        ]
         for name, n_items, n_expected, absent, repeats, partial in self.coverage.itertuples():
             if partial:
                 notes.append(
@@ -249,7 +254,18 @@ class Study:
     def with_runs(self, runs: Mapping[str, Run]) -> "Study":
         """The same key with other runs, such as those that ``scoring.parse_run`` makes."""
         info = {name: SystemInfo(name) for name in runs} | dict(self.system_info)
-        return replace(self, runs=dict(sorted(runs.items())), system_info=info)
+        in_memory = self.in_memory or any(run.path is None for run in runs.values())
+        return replace(self, runs=dict(sorted(runs.items())), system_info=info, in_memory=in_memory)
+
+    def save(self, folder: str | PathLike[str]) -> Path:
+        """Write the selected items and systems as a folder that loads back to the same scores.
+
+        The folder must be new or empty, or hold this very study: nothing is ever replaced.
+        """
+        from .io.saving import save_study
+
+        save_study(self, path := Path(folder).expanduser())
+        return path
 
     def select(
         self,

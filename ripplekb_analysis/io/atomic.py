@@ -9,20 +9,26 @@ from shutil import copymode, rmtree
 
 
 @contextmanager
+def scratch_folder(parent: Path) -> Iterator[Path]:
+    """A hidden folder with its parent's permissions, which a temporary one lacks on Windows."""
+    folder = parent / f".partial-{token_hex(8)}"
+    folder.mkdir(parents=True)
+    try:
+        yield folder
+    finally:
+        rmtree(folder, ignore_errors=True)
+
+
+@contextmanager
 def atomic_path(target: str | PathLike[str]) -> Iterator[Path]:
     """Give a scratch path that becomes ``target`` if the block succeeds."""
     target = Path(target)
-    target.parent.mkdir(parents=True, exist_ok=True)
-    # Not a temporary folder, whose owner-only permissions Windows passes on to its files.
-    folder = target.with_name(f".partial-{token_hex(8)}")
-    folder.mkdir()
-    try:
-        yield folder / target.name
+    with scratch_folder(target.parent) as folder:
+        scratch = folder / target.name
+        yield scratch
         if target.is_file():
-            copymode(target, folder / target.name)
-        (folder / target.name).replace(target)
-    finally:
-        rmtree(folder, ignore_errors=True)
+            copymode(target, scratch)
+        scratch.replace(target)
 
 
 def write_text(target: str | PathLike[str], text: str) -> None:

@@ -1,7 +1,6 @@
 """Where a study's files stand and what their names mean."""
 
 import re
-from collections.abc import Iterable
 from pathlib import Path
 
 from ..errors import InputError
@@ -24,6 +23,7 @@ _RUN_SUFFIXES = {
     ".res",
     ".eval",
     ".parquet",
+    ".parq",
 }
 _CLUTTER = re.compile(
     r"^([.#]|~\$|(README|LICEN[CS]E)(\.|$))|~$"
@@ -54,16 +54,6 @@ def stem(path: Path) -> str:
     while path.suffix.lower() in _RUN_SUFFIXES:
         path = path.with_suffix("")
     return path.name
-
-
-def by_system(paths: Iterable[Path]) -> dict[str, Path]:
-    """Run files under their systems' names, in the order of those."""
-    named: dict[str, Path] = {}
-    for path in paths:
-        other = named.setdefault(stem(path), path)
-        if other != path:
-            raise InputError(f"names the same system as {other}; rename or remove one", path)
-    return dict(sorted(named.items()))
 
 
 def check_name(name: str) -> str:

@@ -1,23 +1,32 @@
-"""Reading and checking ``items.jsonl``."""
+"""Reading and checking the items of a key."""
 
-from pathlib import Path
+from functools import partial
+from typing import Any
 
 import msgspec
 
-from ..errors import InputError
+from ..errors import InputError, position
 from ..items import Item
-from .jsonl import read_jsonl
+from .layouts import Columns, item_fields
+from .records import records_of
 
 
-def read_items(path: Path) -> tuple[Item, ...]:
-    """The items of a key, in the file's order."""
+def read_items(
+    source: Any, columns: Columns | None = None, min_relevance: float | None = None
+) -> tuple[Item, ...]:
+    """The items of a key, from a file or from memory, in the order given."""
+    columns = columns or Columns(None)
+    records = records_of(source, "the key", columns.id_fields)
+    prepare = partial(item_fields, columns, min_relevance)
     items: list[Item] = []
     lines: dict[str, int] = {}
-    for line, item in read_jsonl(path, Item):
+    # Parquet fills in every tag and rule of every item, with nulls that ``prepare`` removes.
+    always = bool(columns.names) or records.held is not None
+    for line, item in records.read(Item, prepare, always=always):
         first = lines.setdefault(item.item_id, line)
-        problem = f"is also on line {first}; remove one" if first != line else _problem(item)
-        if problem:
-            raise InputError(f"item {item.item_id!r} {problem}", path, line)
+        twice = f"is also on {position(records.where, first)}; remove one" if first != line else ""
+        if problem := twice or _problem(item):
+            raise InputError(f"item {item.item_id!r} {problem}", records.where, line)
         items.append(item)
     return tuple(items)
 
@@ -30,7 +39,10 @@ def _problem(item: Item) -> str | None:
     if not item.item_id:
         return 'has an empty "item_id"; give it one'
     if item.edges is None and item.affected is None:
-        return 'has no answer key; give it "edges" or "affected"'
+        return (
+            'has no answer key; give it "edges" or "affected", or name the field that lists the '
+            "affected ids with columns (--columns FIELD=affected)"
+        )
     if item.edges and item.edit is None:
         return 'has "edges" but no "edit"; add the edited unit as "edit": {"unit_id": ...}'
     if not item.affected and (item.edit is None or item.edges is None):

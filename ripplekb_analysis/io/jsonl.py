@@ -29,15 +29,17 @@ def decode_lines(
     kind: type[Record],
     where: Path | Source,
     prepare: Prepare | None = None,
+    fits: Callable[[Record], bool] | None = None,
 ) -> Iterator[tuple[int, Record]]:
-    """Decode numbered records, the slow way only where the fast one fails."""
+    """Decode numbered records, the slow way only where the fast one fails or is not enough."""
     decode = msgspec.json.Decoder(kind).decode
     for number, line in lines:
         try:
             record = decode(line)
+            done = fits is None or fits(record)
         except (ValueError, RecursionError, msgspec.DecodeError):
-            record = decode_as_typed(line, kind, where, number, prepare)
-        yield number, record
+            done = False
+        yield number, record if done else decode_as_typed(line, kind, where, number, prepare)
 
 
 def decode_as_typed(

@@ -1,104 +1,215 @@
-"""Telling which kind of study a path holds, and where its files are."""
+"""Telling which kind of study was given, and where its parts are."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..errors import InputError
-from .folders import (
-    EXAMPLE,
-    EXAMPLES,
-    ORIGINAL_ITEMS,
-    REVIEW_FOLDER,
-    is_jsonl,
-    listed_files,
-    unzipped,
-)
-from .jsonl import read_jsonl
-from .providers import is_batch_line
-from .tables import TABLE_SUFFIXES, table_suffix
+import pandas as pd
 
-Location = str | PathLike[str]
+from ..errors import FROM_MEMORY, InputError
+from .folders import EXAMPLE, EXAMPLES, ORIGINAL_ITEMS, REVIEW_FOLDER, listed_files, unzipped
+from .inspect_logs import is_inspect_log
+from .layouts import KEY_FIELDS, REPLY_FIELDS, Columns
+from .lines import open_bytes
+from .providers import is_batch_line
+from .records import PARQUET, VALUE, holds_records, sample_of
+from .run_sources import as_listing
+
+_KEY_NAME = re.compile(r"qrels.*|items\.(jsonl?|parquet)", re.IGNORECASE)
+_OF_A_TABLE = re.compile(r"system$|recall|complete", re.IGNORECASE)
+_SIGNATURES = {
+    b"PK\x03\x04": "a zip archive; unpack it and give the folder",
+    b"%PDF": f"a PDF; give the data behind it, or {FROM_MEMORY}",
+    b"\x80\x04\x95": f"a pickle, which could run code; if you trust it, {FROM_MEMORY}",
+    b"\x80\x05\x95": f"a pickle, which could run code; if you trust it, {FROM_MEMORY}",
+    b"SQLite f": f"an SQLite database; {FROM_MEMORY}",
+    b"ARROW1": f"an Arrow file; {FROM_MEMORY}",
+    b"\x1f\x8b": "gzipped; end its name in .gz",
+    b"PAR1\x15": "Parquet; end its name in .parquet",
+}
+_BINARY = (".gz", *PARQUET, ".eval", ".xlsx", ".xlsm", ".xls", ".ods")
+_A_RUN = "this is a run, which needs its key; give the study first, as in: example RUN"
 
 
 class Located(NamedTuple):
-    """A study's files: a key and its runs or, without a key, scored tables."""
+    """A key and its runs or, without a key, scored tables. Each part is a path or in memory."""
 
-    path: Path
-    folder: Path
-    key: Path | None
-    files: list[Path]
+    path: Path | None
+    key: Any
+    parts: list[tuple[str | None, Any]]  # with the name that the user gave, if any
+    given: list[tuple[str | None, Any]]  # load's ``runs``
     review: Sequence[Path] = ()
 
+    @property
+    def folder(self) -> Path | None:
+        """Where ``study.toml`` would stand."""
+        return self.path and (self.path if self.path.is_dir() else self.path.parent)
 
-def locate(study: Location | None, runs: Sequence[Location] | None) -> Located:
+
+def locate(study: Any, runs: Any, columns: Columns, *, wide: bool = False) -> Located:
     """Find what ``load`` is to read."""
+    given = _given_runs(runs, columns)
     if isinstance(study, str) and study in EXAMPLES and not Path(study).exists():
         study = EXAMPLES[study]
-    path = EXAMPLE if study is None else _existing(study)
-    given = [file for one in runs or () for file in _files_at(_existing(one))]
+    path = _resolved(EXAMPLE if study is None else study)
+    if not isinstance(path, Path):
+        if isinstance(study, Mapping) and "item_id" in columns.rename(study):
+            study = _frame(study)
+        if not wide and _is_key(study, bool(given), columns):
+            return Located(None, study, given, given)
+        return Located(None, None, _tables_in([(None, study), *given]), given)
+
     folder = path if path.is_dir() else path.parent
-    key = _key_in(path) if path.is_dir() else (path if _is_key(path, bool(given)) else None)
+    key = _key_in(path) if path.is_dir() else None
+    if not (path.is_dir() or wide) and _is_key(path, bool(given), columns):
+        key = path
     if key is None:
-        return Located(path, folder, None, [*_tables_at(path), *given])
+        return Located(path, None, _tables_in([(None, path), *given]), given)
     if not (path.is_dir() or _has_key_name(key)):
-        return Located(path, folder, key, given)
-    own = listed_files(folder / "runs") if runs is None else given
+        return Located(path, key, given, given)
+    own = [(None, _resolved(run)) for run in listed_files(folder / "runs") if runs is None]
     adjudicated = (folder / REVIEW_FOLDER / ORIGINAL_ITEMS).is_file()
     review = listed_files(folder / REVIEW_FOLDER) if adjudicated else []
-    return Located(path if given else folder, folder, key, own, review)
+    return Located(path if given else folder, key, [*own, *given], given, review)
 
 
-def _existing(location: Any) -> Path:
-    if not isinstance(location, str | PathLike):
-        raise InputError(f"expected the path of a file or folder, not {type(location).__name__}")
-    path = Path(location).expanduser()
-    if not path.exists():
-        raise InputError("no such file or folder", path)
+def _given_runs(runs: Any, columns: Columns) -> list[tuple[str | None, Any]]:
+    if isinstance(runs, pd.DataFrame):
+        named = columns.rename(dict(runs.items())).get("system")
+        if named is None or named.isna().any():
+            return [(None, runs)]
+        return [(str(name), rows) for name, rows in runs.groupby(named)]
+    if isinstance(runs, Mapping):
+        for name in runs:
+            if not isinstance(name, str) or not name.strip():
+                raise InputError(
+                    f"runs must map each system's name to its run; {name!r} is no name"
+                )
+        try:
+            return [(name, _resolved(run)) for name, run in runs.items()]
+        except InputError as error:
+            if not any(isinstance(run, str) and "{" in run for run in runs.values()):
+                raise
+            raise InputError(
+                "runs must map each system's name to its run, not items to replies"
+            ) from error
+    single = isinstance(runs, str | PathLike) or not isinstance(runs, Iterable | None)
+    return [(None, _resolved(run)) for run in ([runs] if single else () if runs is None else runs)]
+
+
+def _resolved(source: Any) -> Any:
+    """A path that exists and could be read, or what is in memory."""
+    if not isinstance(source, str | PathLike):
+        return source
+    try:
+        path = Path(source).expanduser()
+        if not path.exists():
+            raise InputError("no such file or folder", path)
+        if path.is_file() and path.suffix.lower() not in _BINARY:
+            with path.open("rb") as file:
+                head = file.read(8)
+            for signature in filter(head.startswith, _SIGNATURES):
+                raise InputError(f"this seems to be {_SIGNATURES[signature]}", path)
+    except (OSError, RuntimeError) as error:
+        cause = getattr(error, "strerror", error)
+        raise InputError(f"cannot be read: {cause}", str(source)[:200]) from None
     return path
 
 
-def _files_at(path: Path) -> list[Path]:
-    files = listed_files(path) if path.is_dir() else [path]
-    if not files:
-        raise InputError("the folder is empty", path)
-    return files
-
-
-def _first_record(path: Path) -> dict[str, Any]:
-    return next(read_jsonl(path, dict))[1] if is_jsonl(path) else {}
+def files_in(folder: Path) -> list[Path]:
+    """The runs in a folder of them."""
+    if not (files := listed_files(folder)):
+        raise InputError("the folder is empty", folder)
+    return [*map(_resolved, files)]
 
 
 def _has_key_name(path: Path) -> bool:
-    return unzipped(path).name.lower() == "items.jsonl" or path.name.lower().startswith("qrels")
+    return bool(_KEY_NAME.fullmatch(unzipped(path).name))
 
 
-def _is_key(path: Path, has_runs: bool) -> bool:
-    if is_jsonl(path):
-        fields = _first_record(path).keys() & {"edit", "edges", "affected", "documents"}
-        return _has_key_name(path) or bool(fields)
-    return "qrel" in path.name.lower() or (has_runs and table_suffix(path) not in TABLE_SUFFIXES)
+def _is_key(source: Any, has_runs: bool, columns: Columns) -> bool:
+    path = source if isinstance(source, Path) else None
+    if path and _has_key_name(path):
+        return True
+    if path and is_inspect_log(path):
+        raise InputError(_A_RUN, path)
+    if path and not holds_records(path):
+        return _is_qrels_text(path, has_runs)
+    if isinstance(source, Mapping | pd.Series):
+        return True
+    records = sample_of(source, "the study", columns.id_fields)
+    first = records.first()
+    inner = first.get(VALUE, first)
+    fields = columns.rename(inner) if isinstance(inner, dict) else {}
+    expected = has_runs or bool(path and "qrel" in path.name.lower())
+    if records.keyed and not (expected or fields.keys() & KEY_FIELDS):
+        raise InputError(
+            f"this is a JSON object with keys such as {first['item_id']!r}. If those are items, "
+            f"give a key and then its runs; otherwise {FROM_MEMORY}",
+            path,
+        )
+    if records.keyed or fields.keys() & {"affected", "edges"}:
+        return True
+    if any(_OF_A_TABLE.match(name) for name in fields):
+        return False
+    if is_batch_line(first) or fields.keys() & REPLY_FIELDS:
+        raise InputError(_A_RUN, records.where, 1)
+    # Lists are no scores: this is a key whose fields have other names, which its reader will say.
+    return any(isinstance(value, list | dict) for value in fields.values()) or (
+        expected and as_listing(source, "the key", columns) is not None
+    )
+
+
+def _is_qrels_text(path: Path, has_runs: bool) -> bool:
+    from .delimited import TREC_EVAL
+    from .entries import is_long
+    from .tables import TABLE_SUFFIXES, table_suffix
+
+    suffix = table_suffix(path)
+    if "qrel" in path.name.lower() or path.parent.name == "qrels":
+        return True
+    if not has_runs or suffix in {*TABLE_SUFFIXES} - {".csv", ".tsv"}:
+        return False
+    with open_bytes(path) as file:
+        first = file.readline(2**12).decode(errors="replace")
+    if suffix in TABLE_SUFFIXES:
+        return is_long(re.split(r"[\s,]", first))
+    return not TREC_EVAL.match(first)
 
 
 def _key_in(folder: Path) -> Path | None:
     keys = [path for path in listed_files(folder) if _has_key_name(path)]
+    if keys == [folder / "qrels"] and keys[0].is_dir():  # BEIR, whose results are on the test split
+        keys = listed_files(keys[0])
+        keys = [path for path in keys if unzipped(path).stem == "test"] or keys
     if len(keys) > 1:
         names = " and ".join(key.name for key in keys)
         raise InputError(f"holds several keys ({names}); give the path of the one to use", folder)
     return keys[0] if keys else None
 
 
-def _tables_at(path: Path) -> list[Path]:
-    inside = [one for one in listed_files(path) if table_suffix(one) in TABLE_SUFFIXES]
-    tables = inside if path.is_dir() else [path]
-    if not tables:
-        raise InputError("not a study: it has no items.jsonl, qrels file or scored table", path)
-    first = _first_record(tables[0])
-    if is_batch_line(first) or (first.keys() & {"response", "ranking"} and "system" not in first):
-        raise InputError(
-            "this is a run, which needs its key; give the study first, as in: example RUN",
-            tables[0],
-            1,
-        )
+def _frame(rows: Any) -> pd.DataFrame:
+    try:
+        return rows if isinstance(rows, pd.DataFrame) else pd.DataFrame(rows)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"expected a table of scores: {error}") from None
+
+
+def _tables_in(given: list[tuple[str | None, Any]]) -> list[tuple[str | None, Any]]:
+    from .tables import TABLE_SUFFIXES, table_suffix
+
+    tables: list[tuple[str | None, Any]] = []
+    for name, source in given:
+        if not (isinstance(source, Path) and source.is_dir()):
+            tables.append((name, source if isinstance(source, Path) else _frame(source)))
+        elif inside := [one for one in listed_files(source) if table_suffix(one) in TABLE_SUFFIXES]:
+            # Beside other tables, a JSON file is likely their settings.
+            others = [one for one in inside if table_suffix(one) != ".json"]
+            tables += [(name, one) for one in others or inside]
+        else:
+            raise InputError(
+                "not a study: it has no items.jsonl, qrels file or scored table", source
+            )
     return tables

@@ -1,7 +1,7 @@
 """Records wherever they are kept: JSON Lines, JSON, Parquet, a frame, a list or a mapping."""
 
 import json
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -18,7 +18,7 @@ Record = TypeVar("Record")
 
 VALUE = "(value)"  # the field under which an entry of a mapping has its value
 _ID_FIELDS = ("item_id", "id", "custom_id", "recordId")
-_PARQUET = (".parquet", ".pq")
+PARQUET = (".parquet", ".pq", ".parq")
 _Raws = dict[str, msgspec.Raw]
 
 
@@ -33,22 +33,31 @@ class Records:
     def __iter__(self) -> Iterator[tuple[int, bytes]]:
         return numbered_lines(Path(self.where)) if self.held is None else enumerate(self.held, 1)
 
+    def as_given(self) -> Iterator[tuple[int, dict[str, Any]]]:
+        """Each record's own fields."""
+        return decode_lines(self, dict, self.where)
+
     def first(self) -> dict[str, Any]:
-        """The first record's fields."""
-        return next(decode_lines(self, dict, self.where))[1]
+        """The first record's own fields."""
+        return next(self.as_given())[1]
 
     def read(
-        self, kind: type[Record], prepare: Prepare | None = None, *, always: bool = False
+        self,
+        kind: type[Record],
+        prepare: Prepare | None = None,
+        fits: Callable[[Record], bool] | None = None,
+        *,
+        always: bool = False,
     ) -> Iterator[tuple[int, Record]]:
         """Each record as a ``kind``. ``prepare`` rewrites those that do not fit, or all."""
         if not (always or self.keyed):
-            return decode_lines(self, kind, self.where, prepare)
+            return decode_lines(self, kind, self.where, prepare, fits)
         return ((at, decode_as_typed(raw, kind, self.where, at, prepare)) for at, raw in self)
 
 
 def holds_records(path: Path) -> bool:
     """Whether a file's ending says JSON Lines, JSON or Parquet."""
-    return is_jsonl(path) or path.suffix.lower() in _PARQUET
+    return is_jsonl(path) or path.suffix.lower() in PARQUET
 
 
 def read_records(path: Path, kind: type[Record]) -> Iterator[tuple[int, Record]]:
@@ -69,7 +78,7 @@ def _own_fields(fields: dict[str, Any]) -> dict[str, Any]:
 def records_of(source: Any, name: str = "", id_fields: Collection[str] = ()) -> Records:
     """The records of a file, or of something in memory that errors call ``name``."""
     if isinstance(source, Path):
-        if source.suffix.lower() in _PARQUET:
+        if source.suffix.lower() in PARQUET:
             return _held(_parquet_rows(source), Source(source))
         is_document = unzipped(source).suffix.lower() == ".json"
         return _of_json(source, {*_ID_FIELDS, *id_fields}) if is_document else Records(source)
@@ -84,11 +93,18 @@ def records_of(source: Any, name: str = "", id_fields: Collection[str] = ()) -> 
     )
 
 
+def sample_of(source: Any, name: str, id_fields: Collection[str]) -> Records:
+    """Enough of a source to tell its layout."""
+    if isinstance(source, pd.DataFrame):
+        source = source.head(1)
+    return records_of(source[:1] if isinstance(source, list) else source, name, id_fields)
+
+
 def _held(records: Iterable[Any], where: Source, *, keyed: bool = False) -> Records:
     held: list[bytes] = []
     try:
         for record in records:
-            held.append(encode_line(record))  # noqa: PERF401
+            held.append(encode_line(record))
     except (TypeError, RecursionError) as error:
         raise InputError(str(error), where, len(held) + 1) from None
     if not held:

@@ -1,4 +1,4 @@
-"""Reading, re-reading and writing run files."""
+"""Reading a study's runs again, and writing one."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
@@ -6,7 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-import numpy as np
+import msgspec
 
 from ..errors import InputError, Source, UnsupportedError, unknown_name
 from ..items import Answer
@@ -15,69 +15,16 @@ from ..scoring.missing import settled_run
 from ..study import Key, Study
 from .atomic import atomic_path, write_text
 from .folders import check_name, listed_files, stem
-from .jsonl import read_jsonl, write_jsonl
+from .jsonl import encode_line, write_jsonl
+from .lines import MAX_LINE_BYTES
 from .progress import with_progress
-from .providers import is_batch_line, read_batch_results
 from .study_toml import FILE_NAME, read_study_toml, with_system
 
-_SURELY_FOREIGN = 10  # rankings
-
-
-def read_answers(path: Path, key: Key) -> Iterator[tuple[int, Answer]]:
-    """Each line of a run, or of a provider's batch results, with its number."""
-    _, first = next(read_jsonl(path, dict))
-    return read_batch_results(path, key) if is_batch_line(first) else _read_own_lines(path)
-
-
-def _read_own_lines(path: Path) -> Iterator[tuple[int, Answer]]:
-    nulls: set[int] | None = None
-    for line, answer in read_jsonl(path, Answer):
-        if answer.response is answer.ranking is answer.failure is None:
-            nulls = nulls if nulls is not None else _null_replies(path)
-            if line not in nulls:
-                raise InputError(
-                    'the line has neither "response" nor "ranking"; add one', path, line
-                )
-        yield line, answer
-
-
-def _null_replies(path: Path) -> set[int]:
-    """The lines whose reply is null, which is an empty reply and not a misnamed field."""
-    return {line for line, fields in read_jsonl(path, dict) if {"response", "ranking"} & {*fields}}
-
-
-def foreign_run_notes(study: Study) -> Iterator[str]:
-    """Note a run that names no candidate at all, and refuse one of many lists of ids."""
-    for system, run in study.runs.items():
-        listing = run.answers[run.answers["n_listed"] > 0]
-        if listing.empty or np.isfinite(run.units["rank"]).any():
-            continue
-        candidates = {item.item_id: {unit.unit_id for unit in item.units()} for item in study.items}
-        if not all(candidates.values()) or any(
-            candidates[answer.item_id].intersection(_listed_ids(answer))
-            for answer in raw_answers(study, system)
-        ):
-            continue
-        cause = "no ranked id is a unit of its item; check that the run was made on this benchmark"
-        if not listing["has_text"].any() and len(listing) >= _SURELY_FOREIGN:
-            raise InputError(cause, run.path, int(listing["line"].min()))
-        yield f"{system}: {cause}."
-
-
-def _listed_ids(answer: Answer) -> list[str]:
-    entries = parse_response(answer.response or "").entries
-    return [*(entry.unit_id for entry in entries), *(answer.ranking or ())]
+_LONGEST_REPLY = MAX_LINE_BYTES // 16  # characters, each of which may take 12 bytes when escaped
 
 
 def raw_answers(study: Study, system: str) -> Iterator[Answer]:
-    """A system's answers to the study's items, read again from its file.
-
-    Examples
-    --------
-    >>> import ripplekb_analysis as rk
-    >>> len(list(raw_answers(rk.load().select(partitions="report"), "bm25")))
-    90
-    """
+    """A system's whole answers to the study's items, read again."""
     if system not in study.systems:
         raise unknown_name("system", system, study.systems)
     reread = study.runs[system].reread if study.runs else None
@@ -107,19 +54,19 @@ def rescored(study: Study, key: Key) -> Study:
 
 
 def raw_answer(study: Study, system: str, item_id: str, repeat: int | None = None) -> Answer | None:
-    """One answer, read again from its file; by default the item's first.
-
-    Examples
-    --------
-    >>> import ripplekb_analysis as rk
-    >>> study = rk.load()
-    >>> raw_answer(study, "scripted-fenced", study.items[0].item_id).response
-    '```...'
-    """
+    """One answer, read again; by default the item's first."""
     for answer in raw_answers(study, system):
         if answer.item_id == item_id and repeat in (None, answer.repeat):
             return answer
     return None
+
+
+def within_line_limit(answer: Answer) -> Answer:
+    """The answer, or the beginning of one too long for a line of a run, as ``cut_off``."""
+    if len(answer.response or "") <= _LONGEST_REPLY or len(encode_line(answer)) <= MAX_LINE_BYTES:
+        return answer
+    beginning = (answer.response or "")[:_LONGEST_REPLY]
+    return msgspec.structs.replace(answer, response=beginning, failure="cut_off")
 
 
 def write_run(
@@ -143,7 +90,7 @@ def write_run(
     text = toml.read_text("utf-8-sig") if toml.exists() else ""
     described = with_system(text, system, info or {}, keep_marks=keep_marks)
     with atomic_path(path) as scratch:
-        write_jsonl(scratch, answers)
+        write_jsonl(scratch, map(within_line_limit, answers))
         if text and not keep_marks:  # first, so that no failure leaves new answers an old label
             write_text(toml, with_system(text, system, {}, keep_marks=False))
     for other in {*earlier} - {path}:

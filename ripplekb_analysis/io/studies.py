@@ -1,50 +1,65 @@
 """Loading each kind of study."""
 
 import filecmp
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
-from functools import partial
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ..scoring import answer_key, parse_run
-from ..scoring.missing import check_missing, settled_run, settled_table
-from ..study import Key, Study, SystemInfo
-from .folders import by_system, is_jsonl, listed_files, stem, unzipped
+from ..errors import InputError, UnscorableRun
+from ..options import LOADING, Loading
+from ..scoring import answer_key
+from ..scoring.missing import settled_run, settled_table
+from ..status import FAILED_REQUESTS, Status
+from ..study import Key, Run, Study, SystemInfo
+from .folders import listed_files, stem, unzipped
 from .item_files import read_items
-from .locating import Location, locate
+from .layouts import Columns
+from .locating import Located, files_in, locate
 from .progress import with_progress
-from .runs import foreign_run_notes, read_answers
+from .run_sources import RunReader, as_listing
 from .study_toml import FILE_NAME, read_study_toml
+
+_Described = Mapping[str, SystemInfo]
 
 
 def load(
-    study: Location | None = None,
-    runs: Location | Iterable[Location] | None = None,
+    study: Any = None,
+    runs: Any = None,
     *,
     columns: Mapping[str, str] | None = None,
     encoding: str | None = None,
+    wide: str | None = None,
     missing: str = "auto",
+    min_relevance: float | None = None,
 ) -> Study:
-    """Load a study, parsing each reply once.
+    """Load a study from files or from memory, parsing each reply once. No input is changed.
 
     Parameters
     ----------
-    study : path, optional
-        A study folder, a TREC folder, a scored table or a folder of them, or a key
-        (``items.jsonl`` or qrels). The default is the example study, which
-        also answers to ``"example"`` when ``runs`` are given.
-    runs : path or list of paths, optional
-        Run files, or folders of them, to score in place of the study's own; an empty list loads
-        the key alone. After a scored table they are further tables.
+    study : path, DataFrame, list of dict or mapping, optional
+        A study folder, a scored table or a folder of them, or a key: items, qrels, or a mapping
+        from item to affected ids or to ``{id: grade}``. ``"example"``, the default, and
+        ``"example-hard"`` name the shipped studies.
+    runs : path, list of paths or mapping, optional
+        Runs to score in place of the study's own; an empty list loads the key alone. A mapping
+        names each: a path, a frame or list of dicts, or a mapping from item to the reply's text,
+        a provider's response object, a list of ids or ``{id: score}``. After a scored table
+        they are further tables.
     columns : dict, optional
-        For scored tables, a mapping from your headers to the names of the scores frame.
+        From your headers or fields to ours, as in ``{"gold": "affected"}``.
     encoding : str, optional
         For scored tables that are not UTF-8, UTF-16 or Windows-1252.
+    wide : str, optional
+        The metric that a table with a column per system holds, such as ``"recall"``.
+    missing : {"auto", "zero", "skip"}
+        Whether the items that a run lacks score zero or are left out. ``auto`` leaves them out
+        if they are over a tenth of the items of the partitions that it touches.
+    min_relevance : float, optional
+        The lowest grade that counts as affected; by default any above 0.
 
     Returns
     -------
@@ -53,107 +68,173 @@ def load(
     Raises
     ------
     InputError
-        Naming the file, line and cause.
+        Naming the file, the line or row, and the cause.
 
     Examples
     --------
     >>> import ripplekb_analysis as rk
-    >>> rk.load().partitions
-    ['development', 'selection', 'report']
+    >>> study = rk.load({"q1": ["a", "b"]}, runs={"mine": {"q1": ["b", "x", "y", "z", "a"]}})
+    >>> rk.score(study)["recall"].tolist()
+    [0.5]
     """
-    check_missing(missing)
-    named = [runs] if isinstance(runs, str | PathLike) else list(runs or ())
-    found = locate(study, None if runs is None else named)
+    options = Loading(columns, encoding, wide, missing, min_relevance)
+    renaming = Columns(options.columns)
+    found = locate(study, runs, renaming, wide=bool(wide))
+    toml = found.folder and found.folder / FILE_NAME
+    tomls = [toml] if toml and toml.is_file() else []
+    description, described = read_study_toml(tomls[0]) if tomls else ("", {})
     if found.key is None:
-        loaded = _load_tables(found.files, columns, encoding)
+        loaded = _load_tables(found, options, described)
     else:
-        loaded = (_load_items if is_jsonl(found.key) else _load_trec)(
-            found.key, by_system(found.files)
-        )
-    if loaded.table is not None:
-        loaded = replace(loaded, table=settled_table(loaded.table, missing))
-    loaded = replace(
-        loaded,
-        runs={name: settled_run(loaded.key, run, missing) for name, run in loaded.runs.items()},
-        name=found.path.resolve().name if found.path.is_dir() else unzipped(found.path).stem,
-        path=found.path,
-        files=(*loaded.files, *found.review),
-        loaded_with={"runs": [*map(str, named)] or None, "columns": columns, "encoding": encoding},
-    )
-    return _described(loaded, found.folder, all_runs=runs is None and found.path.is_dir())
+        loaded = _load_runs(found, renaming, options, described)
 
-
-def _load_items(key_path: Path, files: Mapping[str, Path]) -> Study:
-    items = read_items(key_path)
-    key = answer_key(items)
-    runs = {
-        system: replace(
-            parse_run(key, read_answers(path, key), path), reread=partial(read_answers, path, key)
-        )
-        for system, path in with_progress(files.items(), "Reading runs")
-    }
-    study = Study("", "items", key_path, (key_path, *files.values()), {}, key, items=items)
-    study = study.with_runs(runs)
-    return replace(study, load_notes=tuple(foreign_run_notes(study)))
-
-
-def _load_trec(key_path: Path, files: Mapping[str, Path]) -> Study:
-    from .trec import read_qrels, read_trec_run
-
-    key, unjudged = read_qrels(key_path)
-    runs = {
-        system: read_trec_run(path, key, unjudged)
-        for system, path in with_progress(files.items(), "Reading runs")
-    }
-    notes = (f"Left out {len(unjudged):,} of the queries, which have nothing relevant.",)
-    inputs = (key_path, *files.values())
-    study = Study("", "trec", key_path, inputs, {}, key, load_notes=notes if unjudged else ())
-    return study.with_runs(runs)
-
-
-def _load_tables(
-    files: list[Path], columns: Mapping[str, str] | None, encoding: str | None
-) -> Study:
-    from .scored_tables import read_scored_tables
-
-    table = read_scored_tables(files, columns=columns, encoding=encoding)
-    items = table[["item_id", "source_id", "partition", "n_affected"]].drop_duplicates("item_id")
-    key = Key(items.assign(n_candidates=np.nan).reset_index(drop=True), pd.DataFrame())
-    marks = table.groupby("system")[["post_hoc", "scripted"]].any()
-    info = {name: SystemInfo(name, *flags) for name, *flags in marks.itertuples()}
-    return Study("", "table", files[0], tuple(files), info, key, table=table)
-
-
-def _described(study: Study, folder: Path, *, all_runs: bool) -> Study:
-    """The study with the labels and marks of the ``study.toml`` beside it."""
-    toml = folder / FILE_NAME
-    if not toml.is_file():
-        return study
-    description, described = read_study_toml(toml)
-    # A run from elsewhere is not the study's own run of that name.
-    for own in listed_files(folder / "runs"):
-        run = study.runs.get(stem(own))
-        if run and run.path and own != run.path and not filecmp.cmp(own, run.path, shallow=False):
-            described.pop(stem(own), None)
-    info = {name: described.get(name, plain) for name, plain in study.system_info.items()}
     notes = [
         f"{FILE_NAME} describes {name!r}, which has no run."
         for name in described
-        if all_runs and name not in info
+        if runs is None and found.path == found.folder
+        if name not in loaded.system_info and name not in loaded.unscored
     ]
-    table = study.table
-    if table is not None:
-        for mark in ("post_hoc", "scripted"):
-            marked = {name for name in info if getattr(info[name], mark)}
-            marked.update(table.loc[table[mark], "system"].unique())
-            table = table.assign(**{mark: table["system"].isin(marked)})
-            flag: dict[str, Any] = {mark: True}
-            info |= {name: replace(info[name], **flag) for name in marked}
+    given = {name: value for name, value in vars(options).items() if value != LOADING[name].default}
+    path = found.path
     return replace(
-        study,
-        files=(*study.files, toml),
-        system_info=info,
+        loaded,
+        name=(path.resolve().name if path.is_dir() else unzipped(path).stem) if path else "study",
+        files=(*loaded.files, *found.review, *tomls),
         description=description,
-        table=table,
-        load_notes=(*study.load_notes, *notes),
+        load_notes=(*loaded.load_notes, *notes),
+        loaded_with={"runs": None if runs is None else _paths(found), **given},
+    )
+
+
+def _paths(found: Located) -> list[str] | dict[str, str] | None:
+    """The ``runs`` that load the same files again."""
+    parts = [(name, str(part)) for name, part in found.given if isinstance(part, Path)]
+    named = {name: part for name, part in parts if name}
+    return named or [part for _, part in parts] or None
+
+
+def _load_runs(found: Located, columns: Columns, options: Loading, described: _Described) -> Study:
+    columns.check_names()
+    if options.wide:
+        raise InputError("wide is for a table of scores, and this is a key", found.path)
+    listing = as_listing(found.key, "the key", columns)
+    if listing is None:
+        items = read_items(found.key, columns, options.min_relevance)
+        reader = RunReader(answer_key(items), items, columns)
+    else:
+        from .trec import read_qrels
+
+        qrels = read_qrels(listing, options.min_relevance)
+        reader = RunReader(qrels.key, (), columns, qrels)
+
+    sources = _by_system(found, reader, described)
+    runs, info, refused = {}, {}, {}
+    for name, source in with_progress(sources.items(), "Reading runs"):
+        own = described.get(name) if _is_own(name, source, found.folder, described) else None
+        info[name] = own or SystemInfo(name)
+        try:
+            run = reader.read(source, f"runs[{name!r}]")
+            runs[name] = _settled(reader, run, name, options.missing, info[name].saved)
+        except UnscorableRun as error:
+            refused[name] = error
+    columns.check_met()
+    if refused and not runs:
+        raise InputError("\n".join(map(str, refused.values())))
+
+    left_out = len(reader.qrels.left_out) if reader.qrels else 0
+    note = f"Left out {left_out:,} of the queries, which have nothing relevant."
+    paths = [part for part in (found.key, *sources.values()) if isinstance(part, Path)]
+    return Study(
+        "",
+        "trec" if reader.qrels else "items",
+        found.path,
+        tuple(file for path in paths for file in listed_files(path) or [path]),
+        {name: info[name] for name in runs},
+        reader.key,
+        items=reader.items,
+        runs=runs,
+        load_notes=(note,) if left_out else (),
+        unscored={name: error.cause for name, error in refused.items()},
+        in_memory=len(paths) <= len(sources),
+    )
+
+
+def _settled(reader: RunReader, run: Run, name: str, missing: str, saved: Mapping[str, Any]) -> Run:
+    """A saved run may be a selection, so what was decided on all of it stands."""
+    if saved.get("answers") == (run.answers["strict"] != Status.MISSING).sum():
+        missing = saved.get("missing", missing) if missing == "auto" else missing
+    else:
+        run = reader.scorable(run, f"runs[{name!r}]")
+    return settled_run(reader.key, run, missing)
+
+
+def _by_system(found: Located, reader: RunReader, described: _Described) -> dict[str, Any]:
+    """The runs under their systems' names, in the order of those."""
+    renamed = {info.saved.get("file"): name for name, info in described.items()}
+    named: dict[str, Any] = {}
+    for name, part in found.parts:
+        if name is None and not isinstance(part, Path):
+            raise InputError("a run from memory needs a name, as in runs={'mine': ...}")
+        holds_runs = name is None and part.is_dir() and not reader.holds_replies(part)
+        for source in files_in(part) if holds_runs else [part]:
+            system = name or renamed.get(source.name) or stem(source.absolute())
+            other = named.setdefault(system, source)
+            if other is not source and other != source:
+                raise InputError(f"names the same system as {other}; rename or remove one", source)
+    return dict(sorted(named.items()))
+
+
+def _is_own(name: str, source: Any, folder: Path | None, described: _Described) -> bool:
+    """A run from elsewhere is not the study's own run of that name."""
+    if folder is None or name not in described:
+        return False
+    saved_as = described[name].saved.get("file")
+    own = [
+        one for one in listed_files(folder / "runs") if name == stem(one) or one.name == saved_as
+    ]
+    return all(
+        isinstance(source, Path) and (one.samefile(source) or filecmp.cmp(one, source, False))
+        for one in own
+    )
+
+
+def _load_tables(found: Located, options: Loading, described: _Described) -> Study:
+    from .scored_tables import read_scored_tables
+
+    sources = [part for _, part in found.parts]
+    table = read_scored_tables(
+        found.parts, columns=options.columns, encoding=options.encoding, wide=options.wide
+    )
+    items = table[["item_id", "source_id", "partition", "n_affected"]].drop_duplicates("item_id")
+    key = Key(items.assign(n_candidates=np.nan).reset_index(drop=True), pd.DataFrame())
+
+    unanswered = [status.name.lower() for status in (*FAILED_REQUESTS, Status.MISSING)]
+    rows = table.assign(failed=table["status"].isin(unanswered))
+    marks = rows.groupby("system")[["post_hoc", "scripted", "failed"]].all()
+    info, unscored = {}, {}
+    for name, post_hoc, scripted, failed in marks.itertuples():
+        one = described.get(name) or SystemInfo(name)
+        if failed and not one.saved:
+            unscored[name] = "every request failed or is missing; run it again"
+        else:
+            info[name] = replace(
+                one, post_hoc=one.post_hoc or post_hoc, scripted=one.scripted or scripted
+            )
+    if not info:
+        raise InputError("every request failed or is missing, so there is no score", found.path)
+    if unscored:
+        table = table[table["system"].isin(info)].reset_index(drop=True)
+    for mark in ("post_hoc", "scripted"):
+        table[mark] = table["system"].isin([name for name in info if getattr(info[name], mark)])
+    files = tuple(source for source in sources if isinstance(source, Path))
+    return Study(
+        "",
+        "table",
+        found.path,
+        files,
+        info,
+        key,
+        table=settled_table(table, options.missing),
+        unscored=unscored,
+        in_memory=len(files) < len(sources),
     )

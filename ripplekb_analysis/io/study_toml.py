@@ -13,7 +13,7 @@ from .lines import NOT_UTF8
 from .reference import PUBLISHED_ROWS
 
 FILE_NAME = "study.toml"
-_TYPES = {"label": str, "post_hoc": bool, "scripted": bool, "published": str}
+MARKS = {"label": str, "post_hoc": bool, "scripted": bool, "published": str}
 
 
 def read_study_toml(path: Path) -> tuple[str, dict[str, SystemInfo]]:
@@ -34,24 +34,26 @@ def read_study_toml(path: Path) -> tuple[str, dict[str, SystemInfo]]:
     if not isinstance(systems, dict) or not all(isinstance(one, dict) for one in systems.values()):
         raise refuse("write each system as a table: [systems.NAME]", "systems")
     for name, fields in _tables(document):
-        if not name.startswith("systems.") and fields.keys() & _TYPES.keys():
+        if not name.startswith("systems.") and fields.keys() & MARKS.keys():
             raise refuse(f"[{name}] describes a system; write it as [systems.NAME]", f"[{name}")
 
     info = {}
     for name, fields in _tables(systems):
         for field, value in fields.items():
-            meant = get_close_matches(field.lower(), _TYPES, n=1, cutoff=0.85)
-            if meant and field not in _TYPES:
+            meant = get_close_matches(field.lower(), MARKS, n=1, cutoff=0.85)
+            if meant and field not in MARKS:
                 raise refuse(f"unknown setting {field!r}; write {meant[0]!r}", field)
-            if not isinstance(value, _TYPES.get(field, object)):
-                kind = "true or false, unquoted" if _TYPES[field] is bool else "text in quotes"
+            if not isinstance(value, MARKS.get(field, object)):
+                kind = "true or false, unquoted" if MARKS[field] is bool else "text in quotes"
                 raise refuse(f"{field} of system {name!r} must be {kind}", name)
-        known = {field: fields[field] for field in _TYPES if field in fields}
+        known = {field: fields[field] for field in MARKS if field in fields}
         if "published" in known:
             known["published"] = row = known["published"].rstrip(" †")
             if row not in PUBLISHED_ROWS:
                 raise refuse(str(unknown_name("published row", row, PUBLISHED_ROWS)), f'"{row}')
-        details = {field: value for field, value in fields.items() if field not in _TYPES}
+        details = {field: value for field, value in fields.items() if field not in MARKS}
+        if isinstance(details.get("saved"), dict):
+            known["saved"] = details.pop("saved")
         info[name] = SystemInfo(**{"label": name, **known}, details=details)
     return str(document.get("description", "")), info
 
@@ -72,7 +74,7 @@ def _tables(document: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str
 
 
 def _is_system(part: str, inner: Mapping[str, Any]) -> bool:
-    return bool(inner.keys() & _TYPES.keys()) or part[:1].isdigit()
+    return bool(inner.keys() & MARKS.keys()) or part[:1].isdigit()
 
 
 def with_system(text: str, system: str, info: Mapping[str, Any], *, keep_marks: bool = True) -> str:
@@ -85,7 +87,7 @@ def with_system(text: str, system: str, info: Mapping[str, Any], *, keep_marks: 
     *outer, name = [system] if system in systems else system.split(".")
     holder = reduce(lambda table, part: table.get(part, {}), outer, systems)
     entry = holder[name] if name in holder else systems.setdefault(system, tomlkit.table())
-    for field in entry.keys() - (_TYPES.keys() if keep_marks else ()):
+    for field in entry.keys() - (MARKS.keys() if keep_marks else ()):
         if not (isinstance(entry[field], dict) and _is_system(field, entry[field])):
             del entry[field]
     for field, value in info.items():

@@ -6,17 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..errors import unknown_name
 from ..status import Status
 from ..study import Key, Run, settings_of
-
-MISSING_RULES = ("auto", "zero", "skip")
-
-
-def check_missing(missing: str) -> None:
-    """Refuse a rule that does not exist."""
-    if missing not in MISSING_RULES:
-        raise unknown_name("rule for missing items", missing, MISSING_RULES)
 
 
 def is_partial(n_absent: Any, n_expected: Any) -> Any:

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from ..errors import InputError, Source
+from ..errors import InputError, Source, position
 from ..items import Answer, Item, one_spelling, partition_name
 from ..status import Status
 from ..study import Key, Run, ragged_rows
@@ -150,11 +150,6 @@ def ranked_run(
     return replace(run, lines_outside_key=lines_outside_key, reread=reread)
 
 
-def assemble_run(key, answers, ranks, kept, path, outside):  # type: ignore[no-untyped-def]
-    """Use ``ranked_run``."""
-    return ranked_run(key, answers[:, 0], answers[:, -1], ranks, path, lines_outside_key=outside)
-
-
 def _assembled(
     key: Key, answers: np.ndarray, ranks: np.ndarray, kept: np.ndarray, path: Path | Source | None
 ) -> Run:
@@ -164,7 +159,7 @@ def _assembled(
             "the run shares no item with the key; check that it was made on this benchmark "
             f"(the key's first item is {key.items['item_id'].iloc[0]!r})",
             path,
-            1,
+            1 if isinstance(path, Path) else None,
         )
     sizes = key.items["n_affected"].to_numpy()
     answers = _with_missing(key, answers)
@@ -178,7 +173,7 @@ def _assembled(
         item, _, first_line = answers[twin, :3]
         raise InputError(
             f"item {key.items['item_id'].iloc[item]!r} was already answered on "
-            f"{getattr(path, 'counts', 'line')} {first_line}; "
+            f"{position(path, first_line)}; "
             'remove one, or give them different "repeat" numbers',
             path,
             answers[twin + 1, 2],

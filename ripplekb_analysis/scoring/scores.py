@@ -3,7 +3,7 @@
 import pandas as pd
 
 from ..errors import InputError, UnsupportedError
-from ..options import Scoring
+from ..options import Scoring, fixed_k
 from ..study import Study
 from .prefix import Prefix
 
@@ -18,7 +18,8 @@ def score(
     study : Study
         What ``load`` returned. A scored table gives its stored rows.
     budget : float, optional
-        Read ceil(budget × G) entries, where G is the number of affected units. The default is 2.
+        Read ceil(budget × G) entries, where G is the number of affected units. The default is 2,
+        or the depth of a table that holds only one.
     k : int, optional
         Read a fixed number of entries instead.
     parser : {"strict", "unfence", "extract"}
@@ -42,7 +43,7 @@ def score(
         raise InputError(f"expected a study from load(), not {type(study).__name__}")
     scoring = Scoring(budget, k, parser)
     if study.table is not None:
-        return _stored_rows(study.name, study.table, scoring)
+        return _stored_rows(study.name, study.table, scoring, budget is None and k is None)
     prefix = Prefix.of(study, scoring)
     return prefix.keys().assign(
         **prefix.selection(),
@@ -53,11 +54,13 @@ def score(
     )
 
 
-def _stored_rows(name: str, table: pd.DataFrame, scoring: Scoring) -> pd.DataFrame:
-    k = table["cutoff"].where(table["budget"].isna())
+def _stored_rows(name: str, table: pd.DataFrame, scoring: Scoring, any_depth: bool) -> pd.DataFrame:
+    k = fixed_k(table)
     at_depth = (
         k == scoring.k if scoring.budget is None else table["budget"] == float(scoring.budget)
     )
+    if any_depth and k.nunique() + table["budget"].nunique() == 1:
+        at_depth[:] = True
     rows = table[at_depth & (table["parser"] == scoring.parser)]
     if rows.empty:
         settings = table[["parser", "budget"]].assign(k=k).drop_duplicates()

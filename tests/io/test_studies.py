@@ -130,12 +130,66 @@ def test_the_key_loads_alone_beside_a_broken_run(folder):
     assert (study.systems, len(study.items), study.notes) == ([], 2, [])
 
 
-def test_a_run_that_names_no_candidate(folder):
-    write_lines(folder / RUN, [{"item_id": "1", "ranking": ["u1"], "repeat": n} for n in range(10)])
-    with pytest.raises(rk.InputError, match="line 1: no ranked id is a unit"):
-        rk.load(folder)
+def test_a_short_run_that_names_no_candidate_is_noted(folder):
     write_lines(folder / RUN, [{"item_id": "1", "response": reply(ITEMS[0], ["u1"])}])
-    assert rk.load(folder).notes[0].startswith("gpt-4.1: no ranked id is a unit")
+    assert rk.load(folder).notes[0].startswith("gpt-4.1: no ranked id is in the key")
+
+
+def test_a_reply_and_a_ranking_on_one_line_must_agree(folder):
+    for more in ({"ranking": list("ABC")}, {"ranking": None, "repeat": None}):
+        write_lines(folder / RUN, [LINES[0] | more, LINES[1] | {"response": None}])
+        assert rk.score(rk.load(folder))["n_found"].tolist() == [3, 1]
+    for response in ("", "I would pick B.", reply(ITEMS[0], "A")):
+        write_lines(folder / RUN, [LINES[0], LINES[1] | {"response": response}])
+        with pytest.raises(rk.InputError, match='line 2: "response" and "ranking" disagree'):
+            rk.load(folder)
+
+
+def test_a_run_is_refused_on_another_text_but_not_on_a_revised_key(folder):
+    seen = rk.load(folder).items[1].text_hash()
+    write_lines(folder / RUN, [LINES[0], LINES[1] | {"seen": seen}])
+    (folder / "items.jsonl").write_bytes(second_item(edges=[["A", "B"]], partition="selection"))
+    assert rk.score(rk.load(folder))["recall"].tolist() == [1, 0.5]
+    (folder / "items.jsonl").write_bytes(second_item().replace(b"1,084", b"1,085"))
+    with pytest.raises(rk.InputError, match="line 2: item '2' had another text"):
+        rk.load(folder)
+
+
+def test_a_reply_too_long_for_a_line_is_written_as_cut_off(folder):
+    answers = [Answer("1", response="\x00" * 11 * 2**20), Answer("2", ranking=["A"])]
+    rk.io.write_run(folder, "gpt-4.1", answers, overwrite=True)
+    assert rk.score(rk.load(folder))["status"].tolist() == ["cut_off", "ok"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.csv.gz", b"\n", "lines"),
+        ("a.jsonl.gz", b"\n", "lines are blank"),
+        ("a.json.gz", b" ", "250 times its size"),
+    ],
+)
+def test_a_small_file_that_unzips_to_a_huge_one_is_refused(tmp_path, name, content, message):
+    (tmp_path / name).write_bytes(gzip.compress(content * 2**20) * 128)
+    with pytest.raises(rk.InputError, match=message):
+        rk.load(tmp_path / name)
+
+
+def test_written_files_have_ordinary_permissions(folder):
+    path = rk.io.write_run(folder, "new", [Answer("1", ranking=["A"])])
+    assert path.stat().st_mode == (folder / RUN).stat().st_mode
+    saved = rk.load(folder).save(folder.with_name("saved"))
+    assert saved.stat().st_mode == folder.stat().st_mode
+
+
+def test_a_selection_by_label_knows_what_the_study_has(tmp_path):
+    items = [five_sentence_item("1", "selection"), five_sentence_item("2")]
+    toml = '[systems.a]\nlabel = "First"\n'
+    study = rk.load(write_study(tmp_path, items, {"a": LINES, "b": LINES}, toml))
+    chosen = study.select(systems="First").select(partitions="report")
+    assert (chosen.systems, chosen.whole) == (["a"], study)
+    assert chosen.who_lacks(lambda one: "selection" in one.partitions) == "the selection"
+    assert chosen.who_lacks(lambda one: "development" in one.partitions) == "this study"
 
 
 def test_a_run_from_elsewhere_does_not_take_a_namesakes_label(tmp_path):
@@ -175,7 +229,7 @@ def test_a_table_that_would_give_a_wrong_mean_is_refused(tmp_path, text, message
 def test_systems_on_different_partitions_support_no_conclusion(tmp_path):
     items = [five_sentence_item("1", "selection"), five_sentence_item("2")]
     study = rk.load(write_study(tmp_path, items, {"a": LINES[:1], "b": LINES[1:]}))
-    assert "No two real" in rk.findings.reversals(rk.diagnostics.reversals(study), study=study)[0]
+    assert not study.has_real_pair
     assert "no items to calibrate" in repr(
         rk.tables.calibrate_cutoff(rk.diagnostics.calibrate_cutoff(study))
     )

@@ -82,6 +82,41 @@ def test_one_enclosing_fence(text, inside):
     assert statuses(text) == ("fenced", inside)
 
 
+TAGGED = GOOD.replace("B.", "<think>a</think> and </think>")
+DRAFT = '{"ranking": [{"unit_id": "draft", "text": "x </think> y"}]}'
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (f"<think>Hm.</think>{GOOD}", "ok ok ok"),
+        (f"\n<thinking>{DRAFT}</thinking>\n\n{GOOD}", "ok ok ok"),
+        (f"<reasoning></think></reasoning> {GOOD}", "ok ok ok"),
+        (f"So {DRAFT}, no.\n</think>\n{GOOD}", "ok ok ok"),
+        (f"<think>{DRAFT}</think>{TAGGED}", "ok ok ok"),
+        (TAGGED, "ok ok ok"),
+        (f"<think></think>{FENCE}json\n{GOOD}\n{FENCE}", "fenced ok ok"),
+        (f"{FENCE}\n{TAGGED}\n{FENCE}", "fenced ok ok"),
+        (f"<think>{GOOD}", "cut_off cut_off cut_off"),
+        (f"<think>{GOOD}</think>", "empty empty empty"),
+        (f"<think>{GOOD}</think>I give up.", "not_json not_json not_json"),
+        (DRAFT[:-6], "cut_off cut_off cut_off"),
+        (f"<think>a</think><think>b</think>{GOOD}", "text_around_json text_around_json ok"),
+        (f"Well <think>a</think>{GOOD}", "text_around_json text_around_json ok"),
+        (f"Here is the ranking: {TAGGED}", "text_around_json text_around_json ok"),
+        (f'{DRAFT} Better: {GOOD} {{"ranking": 1}}', "text_around_json text_around_json ok"),
+        (f'Sure: {{"why": {{"a": 1}}, {GOOD[1:]}', "text_around_json text_around_json ok"),
+        (f'{{"result": {GOOD}}}', "wrong_shape wrong_shape ok"),
+        ('Sure: {"ranking": ["a"]}', "text_around_json text_around_json text_around_json"),
+    ],
+)
+def test_thinking_and_the_extract_parser(text, expected):
+    parsed = parse_response(text)
+    found = (parsed.strict, parsed.unfence, parsed.extract)
+    assert " ".join(status.name.lower() for status in found) == expected
+    assert [entry.unit_id for entry in parsed.entries] == ([] if parsed.extract else ["a", "b"])
+
+
 def test_a_providers_failure_names_the_cause_unless_the_reply_is_whole():
     assert statuses("I think", "cut_off") == ("cut_off", "cut_off")
     assert statuses(GOOD, "cut_off") == ("ok", "ok")

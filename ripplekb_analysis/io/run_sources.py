@@ -1,0 +1,228 @@
+"""Reading one run, whatever form it is in."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from ..errors import FROM_MEMORY, InputError, Source, UnscorableRun
+from ..items import Answer, Item
+from ..scoring import parse_response, parse_run
+from ..scoring.ranks import Numbered
+from ..status import FAILED_REQUESTS, Status
+from ..study import Key, Run
+from .folders import listed_files, unzipped
+from .inspect_logs import is_inspect_log, read_inspect_log
+from .jsonl import encode_line, other_names
+from .layouts import REPLY_FIELDS, Columns, answer_fields, is_scores
+from .lines import NOT_UTF8, numbered_lines, open_bytes
+from .provider_replies import failed, read_reply
+from .providers import batch_answers, is_batch_line
+from .records import PARQUET, VALUE, Records, holds_records, records_of, sample_of
+
+if TYPE_CHECKING:
+    from .trec import Qrels
+
+SURELY_FOREIGN = 10  # items
+
+
+def as_listing(source: Any, name: str, columns: Columns) -> Any:
+    """A key or run as the TREC readers take it, if it lists documents with numbers; else None."""
+    if isinstance(source, Mapping):
+        values = source.values()
+        all_scores = all(isinstance(one, Mapping) for one in values) and any(values)
+        return source if all_scores and is_scores(next(filter(None, values))) else None
+    if isinstance(source, Path) and not holds_records(source):
+        return None if next(numbered_lines(source))[1].lstrip().startswith(b"{") else source
+    records = sample_of(source, name, columns.id_fields)
+    if records.keyed:
+        first = next(filter(None, (one[VALUE] for _, one in records.as_given())), None)
+        return source if isinstance(source, Path) and is_scores(first) else None
+    fields = columns.rename(records.first())
+    if fields.keys() & {*REPLY_FIELDS, "affected", "edges"}:
+        return None
+    from .entries import is_long
+
+    if not is_long(fields):
+        return None
+    if isinstance(source, Path) and source.suffix.lower() in PARQUET and not columns.names:
+        return source
+    if not isinstance(source, pd.DataFrame):
+        numbered = dict(records_of(source, name).as_given())
+        index = [*numbered] if isinstance(source, Path) else None
+        source = pd.DataFrame(numbered.values(), index=index)
+    return pd.DataFrame(columns.rename(dict(source.items())))
+
+
+@dataclass(frozen=True)
+class RunReader:
+    """Reads the runs of one key."""
+
+    key: Key
+    items: tuple[Item, ...]
+    columns: Columns
+    qrels: "Qrels | None" = None
+    _hashes: dict[str, str] = field(default_factory=dict)
+
+    def read(self, source: Any, name: str) -> Run:
+        """A run with a ``missing`` answer for each absent item. Errors call memory ``name``."""
+        path = source if isinstance(source, Path) else None
+        if path and (path.is_dir() or is_inspect_log(path)):
+            return self._parsed(path)
+        if (listing := as_listing(source, name, self.columns)) is None:
+            return self._parsed(path or self._records(source, name))
+        from .trec import Qrels, read_trec_run
+
+        qrels = self.qrels or Qrels.of_items(self.key, self.items)
+        return replace(read_trec_run(listing, qrels, str(path or name)), path=path)
+
+    def holds_replies(self, folder: Path) -> bool:
+        """Whether a folder has a file per item, and not a file per run."""
+        known = [one in self.key.affected_by_item for one in _item_ids(folder, self.key)]
+        return 2 * sum(known) > len(known) or sum(known) == len(self.key.items)
+
+    def _records(self, source: Any, name: str) -> Records:
+        for item, value in source.items() if isinstance(source, Mapping) else ():
+            if isinstance(value, set | frozenset):
+                raise InputError(
+                    "a set has no order; give a list", Source(name, "item"), repr(item)
+                )
+        return records_of(source, name)
+
+    def _parsed(self, source: Path | Records) -> Run:
+        where, answers = _opened(source, self.key, self.columns)
+        errors: Counter[str | None] = Counter()
+
+        def watched() -> Numbered:
+            for number, answer in answers:
+                if answer.seen and not self._saw_this_text(answer.item_id, answer.seen):
+                    raise InputError(
+                        f"item {answer.item_id!r} had another text when this run was made; score "
+                        "the run on the items that it saw, or make it again",
+                        where,
+                        number,
+                    )
+                if answer.error and answer.failure in ("provider_error", "expired"):
+                    errors[failed(answer.error).error] += 1
+                yield number, answer
+
+        return replace(
+            parse_run(self.key, watched(), where),
+            path=source if isinstance(source, Path) else None,
+            reread=partial(_answers, source, self.key, self.columns),
+            notes=tuple(
+                f"the provider said of {n:,} request(s): {text}"
+                for text, n in errors.most_common(1)
+            ),
+        )
+
+    @cached_property
+    def _by_id(self) -> dict[str, Item]:
+        return {item.item_id: item for item in self.items}
+
+    def _saw_this_text(self, item_id: str, seen: str) -> bool:
+        item = self._by_id.get(item_id)
+        if item is None or not item.documents or not re.fullmatch(r"[0-9a-f]{12}", seen):
+            return True  # there is nothing to compare
+        if item_id not in self._hashes:
+            self._hashes[item_id] = item.text_hash()
+        return self._hashes[item_id] == seen
+
+    def scorable(self, run: Run, name: str) -> Run:
+        """Refuse a run whose score would say nothing of its system."""
+        assert run.reread is not None
+        answers = run.answers[run.answers["strict"] != Status.MISSING]
+        if answers["strict"].isin(FAILED_REQUESTS).all():
+            cause = "; ".join(["every request failed", *run.notes])
+            raise UnscorableRun(cause, run.path or name)
+        listing = answers[answers["n_listed"] > 0]
+        if listing.empty or np.isfinite(run.units["rank"]).any():
+            return run
+        judged = set(self.qrels.judged.to_pylist()) if self.qrels else None
+        examples = []
+        for _, answer in run.reread():
+            if answer.item_id in self.key.affected_by_item and (ids := _listed_ids(answer)):
+                units = judged or {unit.unit_id for unit in self._by_id[answer.item_id].units()}
+                if units.intersection(ids):
+                    return run
+                examples.append((ids[0], self.key.affected_by_item[answer.item_id][1][0][0]))
+        cause = (
+            "no ranked id is in the key: the run has ids such as {!r:.60} and the key {!r}; write "
+            "them the same way, or check that the two belong together"
+        ).format(*examples[0])
+        if listing["item"].nunique() >= SURELY_FOREIGN:
+            raise UnscorableRun(cause, run.path or name)
+        return replace(run, notes=(*run.notes, cause))
+
+
+def _listed_ids(answer: Answer) -> list[str]:
+    entries = parse_response(answer.response or "", answer.failure).entries
+    return answer.ranking or [entry.unit_id for entry in entries]
+
+
+def _answers(source: Path | Records, key: Key, columns: Columns) -> Numbered:
+    return _opened(source, key, columns)[1]
+
+
+def _opened(source: Path | Records, key: Key, columns: Columns) -> tuple[Path | Source, Numbered]:
+    """A run's answers, and what their numbers count."""
+    if isinstance(source, Records):
+        records = source
+    elif source.is_dir():
+        records = _reply_files(source, key, columns)
+    elif is_inspect_log(source):
+        return Source(source, "sample"), read_inspect_log(source)
+    else:
+        records = records_of(source, id_fields=columns.id_fields)
+    first = records.first()
+    if is_batch_line(first) and not {"custom_id", "recordId"} & columns.names.keys():
+        return records.where, batch_answers(records.as_given(), key, records.where)
+    prepare = partial(answer_fields, columns)
+    return records.where, records.read(Answer, prepare, _has_reply, always=bool(columns.names))
+
+
+def _has_reply(answer: Answer) -> bool:
+    return not (answer.response is answer.ranking is answer.failure is None)
+
+
+def _item_ids(folder: Path, key: Key) -> list[str]:
+    names = [unzipped(path) for path in listed_files(folder)]
+    return [path.name if path.name in key.affected_by_item else path.stem for path in names]
+
+
+def _reply_files(folder: Path, key: Key, columns: Columns) -> Records:
+    """Each file is a raw reply, unless it is ``.json`` with a provider's response or a record."""
+    paths, held = listed_files(folder), []
+    other_json = []
+    for path, item_id in zip(paths, _item_ids(folder, key), strict=True):
+        try:
+            with open_bytes(path) as file:
+                value: Any = file.read().decode()
+        except UnicodeError:
+            raise InputError(NOT_UTF8, path) from None
+        record = {"response": value}
+        if unzipped(path).suffix.lower() == ".json":
+            with suppress(ValueError, RecursionError):
+                value = json.loads(value)
+            fields = columns.rename(value) if isinstance(value, dict) else {}
+            if isinstance(value, str) or read_reply(value):
+                record = {"response": value}
+            elif "response" in fields or fields.keys() >= {"item_id", "ranking"}:
+                record = {name: value[name] for name in value if name not in columns.id_fields}
+            elif "ranking" not in fields:
+                other_json.append(fields)
+        held.append(encode_line(record | {"item_id": item_id}))
+    if not paths:
+        raise InputError("the folder is empty", folder)
+    if len(other_json) == len(paths):
+        advice = other_names(other_json[0]) if other_json[0] else FROM_MEMORY
+        raise InputError(f"this is JSON, but no reply or provider's response; {advice}", paths[0])
+    return Records(Source(folder, "file", [path.name for path in paths]), held)
