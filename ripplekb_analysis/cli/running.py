@@ -46,7 +46,7 @@ def run(study: str, system: str, **options: Any) -> None:
 
     \b
     SYSTEM is one of:
-      a baseline          random, bm25, bm25-rerank, chain
+      a baseline          random, bm25, bm25-rerank, iterative, pagerank, chain
       a scripted control  scripted-no-edit, scripted-fenced, scripted-miscopy
       your function       module:function, from a view of an item to unit ids
       any name            with --model and --base-url, for a language model

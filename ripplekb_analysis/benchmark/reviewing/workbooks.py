@@ -107,14 +107,11 @@ def _workbook(
         about = _add_sheet(book, ABOUT, [fields])
         about.set_row(1, 15 * sum(len(paragraph) // 85 + 2 for paragraph in instructions))
 
-        to_fill = book.add_format({"bg_color": "#FFF8D6", "border": 1, "border_color": "#D0D0D0"})
-        always = {"type": "formula", "criteria": "TRUE", "format": to_fill}
         for name, rows in questions.items():
             sheet = _add_sheet(book, name, rows, (ANSWER, COMMENT))
             answers = len(rows[0])
             choices = {"validate": "list", "source": ["yes", "no"]}
             sheet.data_validation(1, answers, len(rows), answers, choices)
-            sheet.conditional_format(1, answers, len(rows), answers + 1, always)
             sheet.autofilter(0, 0, len(rows), answers + 1)
         for name, rows in for_reading.items():
             _add_sheet(book, name, rows)
@@ -126,6 +123,7 @@ def _add_sheet(book: Any, name: str, rows: Rows, empty_columns: Sequence[str] = 
         return book.add_format({"num_format": "@", "text_wrap": True, "valign": "top", **look})
 
     heading = style(bold=True, bg_color="#DDE5EE")
+    to_fill = style(bg_color="#FFF8D6", border=1, border_color="#D0D0D0")
     shades = [style(), style(bg_color="#F0F0F0")]
 
     sheet = book.add_worksheet(name)
@@ -133,7 +131,8 @@ def _add_sheet(book: Any, name: str, rows: Rows, empty_columns: Sequence[str] = 
     sheet.set_landscape()
     sheet.fit_to_pages(1, 0)
     for column, title in enumerate([*rows[0], *empty_columns]):
-        sheet.set_column(column, column, _WIDTHS.get(title, 12), shades[0])
+        look = to_fill if title in empty_columns else None
+        sheet.set_column(column, column, _WIDTHS.get(title, 12), look)
         sheet.write_string(0, column, title, heading)
     shade_of_item: dict[str | None, Any] = {}
     for line, row in enumerate(rows, 1):
