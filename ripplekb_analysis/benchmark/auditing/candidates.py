@@ -23,15 +23,15 @@ class Candidates:
         self.items = items
         self.sources = [item.source_id or item.item_id for item in items]
         by_item = [item.units() for item in items]
-        self.units = [unit for units in by_item for unit in units]
-        self.texts = [unit.text or "" for unit in self.units]
+        self.unit_ids = [unit.unit_id for units in by_item for unit in units]
+        self.texts = [unit.text or "" for units in by_item for unit in units]
         self.sizes = np.array([*map(len, by_item)], dtype=int)
         self.starts = np.cumsum(self.sizes) - self.sizes
         self.item = np.repeat(np.arange(len(items)), self.sizes)
-        self.position = np.arange(len(self.units)) - self.starts[self.item]
+        self.position = np.arange(len(self.texts)) - self.starts[self.item]
         keys = [{*item.affected_ids()} for item in items]
         edits = [item.edit and item.edit.unit_id for item in items]
-        ids = [(unit.unit_id, at) for at, units in enumerate(by_item) for unit in units]
+        ids = [*zip(self.unit_ids, self.item.tolist(), strict=True)]
         self.affected = np.array([unit_id in keys[at] for unit_id, at in ids], dtype=bool)
         self.edited = np.array([unit_id == edits[at] for unit_id, at in ids], dtype=bool)
         self.cutoffs = cutoffs(self.count(self.affected), Scoring(CRITERIA["shortcuts"]["budget"]))
@@ -136,14 +136,15 @@ EDIT_WORDS = "the edit's description or values"
 EDIT_VALUES = "the edit's old and new values"
 EDGES = "the edges"
 
+
+def _has_values(item: Item) -> bool:
+    return bool(item.edit and item.edit.old and item.edit.new)
+
+
 NEEDS: dict[str, Callable[[Item], bool]] = {
     TEXT: lambda item: all(unit.text is not None for unit in item.units()),
     EDITED_UNIT: lambda item: item.edit is not None,
     EDIT_WORDS: lambda item: bool(item.edit and (item.edit.description or _has_values(item))),
-    EDIT_VALUES: lambda item: _has_values(item),
+    EDIT_VALUES: _has_values,
     EDGES: lambda item: item.edit is not None and item.edges is not None,
 }
-
-
-def _has_values(item: Item) -> bool:
-    return bool(item.edit and item.edit.old and item.edit.new)

@@ -37,12 +37,11 @@ _ORDERS: dict[str, tuple[str, Order, str, str]] = {
     "names_by_depth": ("by depth", _by_depth, "longest chain first", "shortest chain first"),
     "names_by_branch": ("branch by branch", _by_branch, "smallest first", "largest first"),
 }
-FOLLOWING = tuple(_ORDERS)
 
 
 def _scores(candidates: Candidates, trees: list[Tree], order: Order, sign: int) -> np.ndarray:
     """Reached units in their order, and the others tied behind them."""
-    scores = [-np.inf] * len(candidates.units)
+    scores = [-np.inf] * len(candidates.texts)
     for start, tree in zip(candidates.starts.tolist(), trees, strict=True):
         for unit, place in order(tree, sign).items():
             scores[start + unit] = -place

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,22 +22,20 @@ class Shortcut(NamedTuple):
     """A score for every unit, with words for ranking its high or its low values first."""
 
     description: str
-    high_first: str
-    low_first: str
+    directions: tuple[str, str]
     needs: tuple[str, ...]
     scores: Callable[[Candidates], Any]
 
     def best_completion(self, candidates: Candidates, pin_edit: bool) -> tuple[float, str]:
         scores = np.asarray(self.scores(candidates), dtype=float)
-        high = candidates.completion(scores, pin_edit=pin_edit)
-        low = candidates.completion(-scores, pin_edit=pin_edit)
-        return best_of([(high, self.high_first), (low, self.low_first)])
+        both = (candidates.completion(sign * scores, pin_edit=pin_edit) for sign in (1, -1))
+        return best_of(zip(both, self.directions, strict=True))
 
 
-def _identifier_order(candidates: Candidates, sort_key: Callable[[str], Any]) -> list[int]:
-    ordered = sorted(dict.fromkeys(unit.unit_id for unit in candidates.units), key=sort_key)
+def _identifier_order(sort_key: Callable[[str], Any], candidates: Candidates) -> list[int]:
+    ordered = sorted({*candidates.unit_ids}, key=sort_key)
     places = {unit_id: place for place, unit_id in enumerate(ordered)}
-    return [places[unit.unit_id] for unit in candidates.units]
+    return [places[unit_id] for unit_id in candidates.unit_ids]
 
 
 def _by_number(unit_id: str) -> tuple[list[tuple[int, str]], str]:
@@ -63,7 +62,7 @@ def _edit_matches(candidates: Candidates) -> pd.DataFrame:
 
 
 def _word_overlap(candidates: Candidates) -> np.ndarray:
-    return np.bincount(_edit_matches(candidates)["unit"], minlength=len(candidates.units))
+    return np.bincount(_edit_matches(candidates)["unit"], minlength=len(candidates.texts))
 
 
 def _bm25(candidates: Candidates) -> np.ndarray:
@@ -85,60 +84,50 @@ def _edit_values(candidates: Candidates) -> np.ndarray:
         return [token for token in tokens if token[0].isdigit()] or tokens
 
     found = candidates.words.matches(values(item.edit) for item in candidates.items)
-    return np.isin(np.arange(len(candidates.units)), found["unit"])
+    return np.isin(np.arange(len(candidates.texts)), found["unit"])
 
 
+_SORTED, _MARKED = ("descending", "ascending"), ("those first", "those last")
 SHORTCUTS = {
     "identifier_text": Shortcut(
-        "Identifiers, as text",
-        "descending",
-        "ascending",
-        (),
-        lambda candidates: _identifier_order(candidates, str),
+        "Identifiers, as text", _SORTED, (), partial(_identifier_order, str)
     ),
     "identifier_number": Shortcut(
-        "Identifiers, as numbers",
-        "descending",
-        "ascending",
-        (),
-        lambda candidates: _identifier_order(candidates, _by_number),
+        "Identifiers, as numbers", _SORTED, (), partial(_identifier_order, _by_number)
     ),
     "reading_position": Shortcut(
-        "Reading order", "backwards", "forwards", (), lambda candidates: candidates.position
+        "Reading order", ("backwards", "forwards"), (), attrgetter("position")
     ),
     "document_position": Shortcut(
-        "Position in the document", "latest first", "earliest first", (), _document_position
+        "Position in the document", ("latest first", "earliest first"), (), _document_position
     ),
     "length": Shortcut(
         "Sentence length",
-        "longest first",
-        "shortest first",
+        ("longest first", "shortest first"),
         (TEXT,),
-        lambda candidates: [len(text) for text in candidates.texts],
+        lambda c: [*map(len, c.texts)],
     ),
-    "numerals": Shortcut("Count of numerals", "most first", "fewest first", (TEXT,), _numerals),
+    "numerals": Shortcut("Count of numerals", ("most first", "fewest first"), (TEXT,), _numerals),
     "word_overlap": Shortcut(
-        "Word overlap with the edit", "most first", "least first", (TEXT, EDIT_WORDS), _word_overlap
+        "Word overlap with the edit",
+        ("most first", "least first"),
+        (TEXT, EDIT_WORDS),
+        _word_overlap,
     ),
     "bm25": Shortcut(
-        "BM25 on the edit", "highest first", "lowest first", (TEXT, EDIT_WORDS), _bm25
+        "BM25 on the edit", ("highest first", "lowest first"), (TEXT, EDIT_WORDS), _bm25
     ),
     "edit_values": Shortcut(
-        "Holds the old or new value", "those first", "those last", (TEXT, EDIT_VALUES), _edit_values
+        "Holds the old or new value", _MARKED, (TEXT, EDIT_VALUES), _edit_values
     ),
     "distance_from_edit": Shortcut(
         "Distance from the edit",
-        "farthest first",
-        "nearest first",
+        ("farthest first", "nearest first"),
         (EDITED_UNIT,),
         _distance_from_edit,
     ),
     "entity_opening": Shortcut(
-        "Opens with a name",
-        "those first",
-        "those last",
-        (TEXT, EDITED_UNIT),
-        lambda candidates: candidates.entity_openings,
+        "Opens with a name", _MARKED, (TEXT, EDITED_UNIT), attrgetter("entity_openings")
     ),
 }
 

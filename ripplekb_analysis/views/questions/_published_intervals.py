@@ -46,13 +46,13 @@ def figure(
             conf_low=frame[f"{kind}_low"],
             conf_high=frame[f"{kind}_high"],
             post_hoc=frame["post_hoc"],
-            confidence_level=0.95,
-            origin="published" if kind == "published" else "deduced",
+            method="exact",
+            origin="deduced",
             kind=label,
         )
         for kind, label in origins.INTERVAL_KINDS.items()
     )
-    title = "Published intervals, and the same re-derived"
+    title = "Published 95% intervals, and the same re-derived"
     return render.dots(
         title, kinds, None, ax, series="kind", axis_label="Completion", notes=[origins.INFERRED]
     )
