@@ -26,6 +26,7 @@ METRICS = {
     "edit_gap": Metric("Edited − downstream", bounds=(-1.0, 1.0)),
     "ranked_low": Metric("Ranked too low", percent=True),
     "left_out": Metric("Left out", percent=True),
+    "intrusion": Metric("Ranked too high", percent=True),
     # Why an item is incomplete
     "unreadable": Metric("Unreadable", percent=True),
     "edited_only": Metric("Edited sentence only", percent=True),

@@ -1,18 +1,27 @@
 """The commands that print scores."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 import ripplekb_analysis as rk
 
-from ..options import PARSERS, Scoring, split_options
+from ..options import LOADING, Scoring, check_options, for_estimate, for_score
 from . import shared
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _estimate_options = shared.stack(
     shared.study_arguments,
+    shared.loading_options,
     shared.selection_options,
-    click.option("--by", multiple=True, metavar="COLUMN", help="Group by this, such as partition."),
+    click.option(
+        "--by",
+        multiple=True,
+        metavar="NAME",
+        help="Group by partition, n_affected, n_candidates, depth, measure, a tag or a column.",
+    ),
     shared.scoring_options,
     shared.interval_options,
     shared.format_option,
@@ -21,13 +30,21 @@ _estimate_options = shared.stack(
 
 def _selected(options: dict[str, Any]) -> "rk.Study":
     """Load and narrow the study, taking the options for that out of ``options``."""
-    loading = {name: options.pop(name) for name in ("study", "runs", "columns", "encoding")}
+    loading = {name: options.pop(name) for name in ("study", "runs", *LOADING)}
     selection = {name: options.pop(name) for name in ("partitions", "systems", "post_hoc")}
-    split_options(options)
-    study = rk.load(**loading).select(**selection)
+    check_options(options)
+    study = rk.load(**{name: one for name, one in loading.items() if one is not None}).select(
+        **selection
+    )
     for note in study.notes:
         click.echo(note, err=True)
     return study
+
+
+def _scores(study: "rk.Study", by: tuple[str, ...], options: dict[str, Any]) -> "pd.DataFrame":
+    from ..diagnostics._breakdown import with_properties
+
+    return with_properties(rk.score(study, **for_score(options)), study, by)
 
 
 @click.command()
@@ -39,8 +56,7 @@ def table(by: tuple[str, ...], form: str, **options: Any) -> None:
     default is the example study.
     """
     study = _selected(options)
-    scoring, interval = split_options(options)
-    estimates = rk.estimate(rk.score(study, **vars(scoring)), by=by, **vars(interval))
+    estimates = rk.estimate(_scores(study, by, options), by=by, **for_estimate(options))
     shared.show(rk.tables.headline(estimates, study=study), form)
 
 
@@ -50,38 +66,30 @@ def table(by: tuple[str, ...], form: str, **options: Any) -> None:
 def compare(by: tuple[str, ...], form: str, baseline: str | None, **options: Any) -> None:
     """Print paired differences, with corrected tests."""
     study = _selected(options)
-    scoring, interval = split_options(options)
-    scores = rk.score(study, **vars(scoring))
-    differences = rk.compare(scores, baseline=baseline, by=by, **vars(interval))
+    scores = _scores(study, by, options)
+    differences = rk.compare(scores, baseline=baseline, by=by, **for_estimate(options))
     shared.show(rk.tables.comparisons(differences, study=study), form)
 
 
 @click.command()
 @shared.study_arguments
+@shared.loading_options
 @shared.selection_options
 @shared.cutoff_options
-@click.option(
-    "--parser",
-    "parsers",
-    type=click.Choice(PARSERS),
-    multiple=True,
-    default=[Scoring.parser],
-    show_default=True,
-    help="Repeat it for rows under both.",
-)
+@shared.option("parser", "parsers", multiple=True, default=[Scoring.parser], help="Repeatable.")
 @click.option(
     "--output", "-o", metavar="FILE", help="A .csv, .tsv, .parquet, .jsonl or .xlsx file."
 )
 def score(parsers: tuple[str, ...], output: str | None, **options: Any) -> None:
     """Write each item's scores, as CSV on standard output by default."""
-    import pandas as pd
+    from pandas import concat
 
     from ..io.csv_text import csv_text
     from ..io.score_files import write_scores
 
     study = _selected(options)
     frames = [rk.score(study, parser=parser, **options) for parser in dict.fromkeys(parsers)]
-    scores = pd.concat(frames, ignore_index=True)
+    scores = concat(frames, ignore_index=True)
     if output in (None, "-"):
         click.echo(csv_text(scores).encode(), nl=False)
     else:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..options import DEFAULT_BUDGET, METHODS, PARSERS, Interval, Scoring
+from ..options import INTERVAL, LOADING, OPTIONS
 
 if TYPE_CHECKING:
     from ..views import Table
@@ -35,57 +35,38 @@ def _column_mapping(_context: click.Context, _parameter: click.Parameter, pairs:
 
 
 def _names(flag: str, plural: str, text: str) -> Decorator:
-    return click.option(
-        flag,
-        f"--{plural}",
-        plural,
-        multiple=True,
-        metavar="NAME",
-        callback=_list_or_none,
-        help=text,
-    )
+    repeatable = {"multiple": True, "metavar": "NAME", "callback": _list_or_none}
+    return click.option(flag, f"--{plural}", plural, help=f"{text} Repeatable.", **repeatable)
+
+
+def option(name: str, *other_flags: str, **changes: Any) -> Decorator:
+    """The flag for one of the library's options."""
+    one = OPTIONS[name]
+    kind = click.Choice(one.choices) if one.choices else one.type
+    settings = {"type": kind, "default": one.default, "help": one.help, "show_default": True}
+    return click.option(f"--{name.replace('_', '-')}", *other_flags, **settings | changes)
 
 
 table_options = stack(
-    click.option(
-        "--columns",
-        multiple=True,
-        metavar="HEADER=NAME",
-        callback=_column_mapping,
-        help="Read a table's column under another name. Repeatable.",
-    ),
-    click.option("--encoding", help="A table's encoding, if not UTF-8, UTF-16 or cp1252."),
+    option("columns", type=str, multiple=True, metavar="OLD=NEW", callback=_column_mapping),
+    option("encoding"),
 )
 study_arguments = stack(
     click.argument("study", required=False),
     click.argument("runs", nargs=-1, metavar="[RUN]...", callback=_list_or_none),
     table_options,
 )
-partition_option = _names("--partition", "partitions", "Keep this partition. Repeatable.")
+loading_options = stack(*(option(name) for name in LOADING if name not in ("columns", "encoding")))
+partition_option = _names("--partition", "partitions", "Keep this partition.")
 selection_options = stack(
     partition_option,
-    _names("--system", "systems", "Keep this system. Repeatable."),
+    _names("--system", "systems", "Keep this system."),
     click.option("--post-hoc/--no-post-hoc", default=True, help="Keep or drop systems marked †."),
 )
-cutoff_options = stack(
-    click.option(
-        "--budget", type=float, help=f"Read this many times G entries.  [default: {DEFAULT_BUDGET}]"
-    ),
-    click.option("--k", "-k", type=int, help="Read a fixed number of entries instead."),
-)
-scoring_options = stack(
-    cutoff_options,
-    click.option("--parser", type=click.Choice(PARSERS), default=Scoring.parser, show_default=True),
-)
-seed_option = click.option("--seed", default=Interval.seed, show_default=True)
-interval_options = stack(
-    click.option(
-        "--method", type=click.Choice(METHODS), default=Interval.method, show_default=True
-    ),
-    click.option("--confidence-level", default=Interval.confidence_level, show_default=True),
-    click.option("--n-resamples", default=Interval.n_resamples, show_default=True),
-    seed_option,
-)
+cutoff_options = stack(option("budget"), option("k", "-k"))
+scoring_options = stack(cutoff_options, option("parser"))
+seed_option = option("seed")
+interval_options = stack(*map(option, INTERVAL))
 format_option = click.option(
     "--format",
     "form",

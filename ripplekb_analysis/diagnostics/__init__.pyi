@@ -1,4 +1,5 @@
 from ._beside_published import beside_published as beside_published
+from ._breakdown import breakdown as breakdown
 from ._budget_curve import budget_curve as budget_curve
 from ._calibrate_cutoff import calibrate_cutoff as calibrate_cutoff
 from ._chance import chance as chance
@@ -8,6 +9,7 @@ from ._copying import copying as copying
 from ._delivery import delivery as delivery
 from ._failures import failures as failures
 from ._fragility import fragility as fragility
+from ._intrusions import intrusions as intrusions
 from ._item_causes import item_causes as item_causes
 from ._key_errors import key_errors as key_errors
 from ._misses import misses as misses
@@ -25,7 +27,9 @@ from ._published_prose import published_prose as published_prose
 from ._ranks import ranks as ranks
 from ._recovery import recovery as recovery
 from ._recovery_by_hops import recovery_by_hops as recovery_by_hops
+from ._recovery_by_rule import recovery_by_rule as recovery_by_rule
 from ._reparse import reparse as reparse
 from ._repeat_variance import repeat_variance as repeat_variance
 from ._reversals import reversals as reversals
 from ._robustness import robustness as robustness
+from ._token_cost import token_cost as token_cost

@@ -1,0 +1,117 @@
+"""Where does each system rank each candidate?"""
+
+from itertools import chain
+from math import inf, nan
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from ..errors import InputError
+from ..io.runs import rankings
+from ..items import Item
+from ..options import SCORING, Scoring, check_options
+from ..scoring.prefix import Prefix
+from ..study import Study, ragged_rows
+from .requirements import require_rankings
+
+DISTRACTORS = ("feeder", "same_subject", "decoy", "unmoved", "unrelated")
+
+
+class Ranked(NamedTuple):
+    """An entry per answer and candidate: the answer, the row of ``candidates`` and the rank."""
+
+    candidates: pd.DataFrame
+    answer: np.ndarray
+    row: np.ndarray
+    rank: np.ndarray
+
+
+def check(study: Study) -> None:
+    require_rankings(study, "A list of units")
+
+
+def units(study: Study, **scoring: Any) -> pd.DataFrame:
+    """A row per system, item, repeat and candidate; without candidates, per affected unit.
+
+    The runs are read again. ``scoring`` is the options of ``score``, whose ``n_found`` is the
+    number of an answer's rows that are both ``affected`` and ``in_cutoff``.
+
+    Returns
+    -------
+    DataFrame
+        The keys of the scores frame, then ``unit_id``, ``kind``, ``affected``, ``rank`` (infinite
+        if absent or unreadable), ``in_cutoff``, ``hops`` and ``rule``. ``kind`` is ``edited``,
+        ``downstream``, ``feeder``, ``same_subject``, ``decoy`` (unaffected, but derived from other
+        units), ``unmoved`` or ``unrelated``. What the key does not tell is NaN.
+    """
+    if not isinstance(study, Study):
+        raise InputError(f"expected a study from load(), not {type(study).__name__}")
+    check(study)
+    prefix = Prefix.of(study, Scoring(**check_options(scoring, SCORING)))
+    candidates, answer, row, rank = rank_candidates(prefix)
+    keys = prefix.keys().drop(columns="n_affected").take(answer).reset_index(drop=True)
+    unit = candidates.take(row).reset_index(drop=True)
+    ranks = {"rank": rank, "in_cutoff": rank <= prefix.cutoff[answer]}
+    return keys.assign(**unit[["unit_id", "kind", "affected"]], **ranks, **unit[["hops", "rule"]])
+
+
+def rules_of(item: Item) -> dict[str, dict[str, Any]]:
+    """Each unit's rule, where the item records how it was built."""
+    rules = item.construction.get("rules") if isinstance(item.construction, dict) else None
+    given = rules.items() if isinstance(rules, dict) else ()
+    return {unit_id: rule for unit_id, rule in given if isinstance(rule, dict)}
+
+
+def _candidates(item: Item) -> list[tuple[Any, ...]]:
+    affected, hops, rules = {*item.affected_ids()}, item.hops(), rules_of(item)
+    edges = item.edges or ()
+    feeders = {source for source, target in edges if target in affected}
+    derived = {target for _, target in edges} | {one for one in rules if rules[one].get("inputs")}
+    roles = {unit.unit_id: unit.role for unit in item.units()} or dict.fromkeys(item.affected_ids())
+
+    def kind(unit_id: str, role: str | None) -> str | None:
+        if unit_id in affected:
+            return item.edit and ("edited" if unit_id == item.edit.unit_id else "downstream")
+        if role in DISTRACTORS and role != "unrelated":
+            return role
+        return "feeder" if unit_id in feeders else "decoy" if unit_id in derived else "unrelated"
+
+    return [
+        (one, kind(one, role), one in affected, hops.get(one, nan), rules.get(one, {}).get("op"))
+        for one, role in roles.items()
+    ]
+
+
+def rank_candidates(prefix: Prefix) -> Ranked:
+    """The rank of every candidate in every answer."""
+    study, columns = prefix.study, ["unit_id", "kind", "affected", "hops", "rule"]
+    answers = np.arange(len(prefix.item))
+    if not study.items:
+        known = study.key.units.assign(kind=None, affected=True, rule=None)[columns]
+        return Ranked(known, prefix.spread(answers), prefix.key_rows, prefix.rank.astype(float))
+    rows = [_candidates(item) for item in study.items]
+    ids = {
+        item.item_id: [row[0] for row in own] for item, own in zip(study.items, rows, strict=True)
+    }
+    ranks: list[float] = []
+    item_ids = [*ids]
+    for system, run in study.runs.items():
+        found = {}
+        for item_id, repeat, listed in rankings(study, system, prefix.scoring.parser):
+            # Read backwards, so that an id that is listed twice keeps its first place.
+            place = dict(zip(reversed(listed), range(len(listed), 0, -1), strict=True))
+            found[item_id, repeat] = [place.get(one, inf) for one in ids[item_id]]
+        for item, repeat in run.answers[["item", "repeat"]].to_numpy().tolist():
+            ranks += found.get((item_ids[item], repeat)) or [inf] * len(rows[item])
+    sizes = np.array([*map(len, rows)])
+    candidates = pd.DataFrame(chain.from_iterable(rows), columns=columns)
+    answer, row = np.repeat(answers, sizes[prefix.item]), ragged_rows(sizes, prefix.item)
+    ranked = Ranked(candidates, answer, row, np.array(ranks, float))
+    again = prefix.total(
+        np.nan_to_num(ranked.rank[candidates["affected"].to_numpy()[row]], posinf=0)
+    )
+    if (changed := again != prefix.total(np.nan_to_num(prefix.rank, posinf=0))).any():
+        run = [*study.runs.values()][prefix.system[changed.argmax()]]
+        raise InputError("the run has changed since it was loaded; load the study again", run.path)
+    return ranked

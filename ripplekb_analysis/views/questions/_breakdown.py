@@ -1,0 +1,104 @@
+"""How does a system fare on items of each size, depth, measure or tag?"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import pandas as pd
+
+from ...errors import InputError
+from ...study import Study
+from .. import render
+from ..render import telling, wording
+from ..render.extremes import clear_gaps, largest_groups
+from ..render.frames import (
+    ESTIMATE_COLUMNS,
+    group_columns,
+    heading,
+    metrics_of,
+    of_metric,
+    require,
+)
+from ..render.question import Question
+from ..render.shapes import ITEMS, grid
+from ..render.table import Table
+from ..render.telling import real_rows
+from ..render.wording import Record
+
+FRAME = (ESTIMATE_COLUMNS, "diagnostics.breakdown")
+_NAMES = {"n_affected": "affected units", "n_candidates": "candidates", "depth": "depth in hops"}
+_MOST_TICKS = 8
+
+
+def _property(frame: pd.DataFrame) -> tuple[str, str]:
+    """The column that the frame is broken down by, and its name in words."""
+    require(frame, *FRAME)
+    if not (by := group_columns(frame)):
+        raise InputError(f"the frame has no groups; pass the result of {FRAME[1]}")
+    return by[0], _NAMES.get(by[0], by[0])
+
+
+def _text(value: object) -> str:
+    if pd.isna(value):
+        return "not given"
+    return f"{value:g}" if isinstance(value, float) else str(value)
+
+
+def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
+    """The scores for each value of a property, from ``diagnostics.breakdown``."""
+    by, words = _property(frame)
+    shown = frame.assign(**{by: frame[by].map(_text)})
+    made = grid(f"Scores by {words}", shown, study, down=by, totals=ITEMS)
+    return replace(made, data=frame, header=[made.header[0], heading(words), *made.header[2:]])
+
+
+@render.titled
+def figure(
+    frame: pd.DataFrame,
+    *,
+    study: Study | None = None,
+    ax: render.Axes | None = None,
+    metric: str | None = None,
+) -> render.Axes:
+    """One metric, completion by default, for each value of the property."""
+    by, words = _property(frame)
+    title, shown = f"How does each system fare by {words}?", of_metric(frame, metric)
+    if frame[by].dtype.kind not in "iuf" or frame[by].isna().any():
+        shown, notes = largest_groups(shown.assign(**{by: shown[by].map(_text)}), by)
+        return render.dots(title, shown, study, ax, series=by, notes=notes)
+    values = sorted(frame[by].unique().tolist())
+    marked = values if len(values) <= _MOST_TICKS else [values[0], values[-1]]
+    ticks = {value: _text(value) for value in marked}
+    return render.curves(title, shown, study, ax, x=by, x_label=heading(words), ticks=ticks)
+
+
+def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
+    """The systems whose completion clearly differs between two groups of items."""
+    _, words = _property(frame)
+    real, name = real_rows(of_metric(frame, None), study, *FRAME)
+    by, noun = group_columns(frame), wording.metric_noun(metrics_of(frame)[0])
+
+    def on(row: Record) -> str:
+        group = ", ".join(f"{_NAMES.get(one, one)}: {_text(row[one])}" for one in by)
+        return (
+            f"{wording.with_interval(row)} on {wording.counted(row['n_items'], 'item')} ({group})"
+        )
+
+    sentences = (
+        f"{noun.capitalize()} for {name(high['system'])} falls from {on(high)} to {on(low)}."
+        for high, low in clear_gaps(real)
+    )
+    none = f"No real system's {noun} clearly differs by {words}."
+    return telling.first_few(sentences, "such systems") or [none] * bool(len(real))
+
+
+QUESTION = Question(
+    "breakdown",
+    "By a property of the item",
+    "diagnostics.breakdown",
+    table,
+    figure,
+    findings,
+    keywords={"by": "n_affected"},
+    worth_drawing=lambda frame: frame[_property(frame)[0]].nunique(dropna=False) > 1,
+)

@@ -1,0 +1,55 @@
+"""Which kinds of rule does a system miss?"""
+
+from __future__ import annotations
+
+import pandas as pd
+
+from ...study import Study
+from .. import render
+from ..render import telling, wording
+from ..render.extremes import clear_gaps, largest_groups
+from ..render.frames import ESTIMATE_COLUMNS, require
+from ..render.question import Question
+from ..render.shapes import grid
+from ..render.table import Table
+from ..render.telling import real_rows
+
+FRAME = ((*ESTIMATE_COLUMNS, "rule"), "diagnostics.recovery_by_rule")
+_NOTE = "Downstream units by the rule that derives them; 'above' and 'below' are thresholds."
+
+
+def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
+    """Recall for each kind of rule, from ``diagnostics.recovery_by_rule``."""
+    require(frame, *FRAME)
+    sizes = frame.groupby("rule")["n_items"].max()
+    counts = ", ".join(f"{rule} {n:,}" for rule, n in sizes.items())
+    notes = [_NOTE, f"Items with a unit of each kind: {counts}."]
+    return grid("Recall by kind of rule", frame, study, across="rule", rank_by=(), notes=notes)
+
+
+@render.titled
+def figure(
+    frame: pd.DataFrame, *, study: Study | None = None, ax: render.Axes | None = None
+) -> render.Axes:
+    """Recall for each kind of rule, from ``diagnostics.recovery_by_rule``."""
+    require(frame, *FRAME)
+    title = "Which kinds of rule does each system miss?"
+    shown, notes = largest_groups(frame, "rule")
+    return render.dots(title, shown, study, ax, series="rule", rank_by=(), notes=[_NOTE, *notes])
+
+
+def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
+    """The systems that clearly miss one kind of rule more than another."""
+    real, name = real_rows(frame, study, *FRAME)
+    sentences = (
+        f"Recall for {name(low['system'])} is {wording.with_interval(low)} on units derived by the "
+        f"rule '{low['rule']}', against {wording.with_interval(high)} for '{high['rule']}'."
+        for high, low in clear_gaps(real)
+    )
+    none = "No real system clearly misses one kind of rule more than another."
+    return telling.first_few(sentences, "such systems") or [none] * bool(len(real))
+
+
+QUESTION = Question(
+    "recovery_by_rule", "Kinds of rule", "diagnostics.recovery_by_rule", table, figure, findings
+)
