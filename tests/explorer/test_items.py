@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 import ripplekb_analysis as rk
 from ripplekb_analysis.items import Edit, Item
 from ripplekb_analysis.views.explorer.graph import BOX_HEIGHT, lay_out
-from ripplekb_analysis.views.explorer.rankings import character_diff
+from ripplekb_analysis.views.explorer.item_search import ids_like
+from ripplekb_analysis.views.explorer.rankings import word_diff
 from tests.studies import five_sentence_item, reply, write_study
 
 ITEM = five_sentence_item()
@@ -80,7 +81,7 @@ def test_a_page_shows_roles_the_cutoff_misses_and_altered_copies(tmp_path):
         "A edited left out North stores 120 crates.",
     ]
     assert re.search(".*".join(map(re.escape, landmarks)), text_of(html)), text_of(html)
-    assert "1<del>,</del>204" in html
+    assert "is <del>1,204 </del><ins>1204 </ins>crates" in html
     assert (html.count("<rect"), html.count('class="edge'), html.count("missed by A")) == (4, 3, 2)
 
 
@@ -107,7 +108,7 @@ def test_a_long_ranking_lists_its_top_and_its_affected_units(tmp_path):
 
 @given(st.text("ab 1,", max_size=20), st.text("ab 1,", max_size=20))
 def test_a_diff_holds_both_texts(original, copy):
-    stretches = character_diff(original, copy)
+    stretches = word_diff(original, copy)
     assert "".join(text for mark, text in stretches if mark != "ins") == original
     assert "".join(text for mark, text in stretches if mark != "del") == copy
 
@@ -120,3 +121,23 @@ def test_any_graph_is_laid_out_whole_without_overlap(edges):
     assert all(0 <= x < layout.width and 0 <= y < layout.height for x, y in layout.boxes.values())
     for (x, y), (other_x, other_y) in combinations(layout.boxes.values(), 2):
         assert x != other_x or abs(y - other_y) > BOX_HEIGHT
+
+
+def test_a_copy_of_another_sentence_is_not_compared_piece_by_piece():
+    original, copy = "North stores 120 crates of tea.", "The depot of South opens at dawn."
+    assert word_diff(original, copy) == [("del", original), ("ins", copy)]
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [("2", ["2"]), ("7", ["q-007"]), ("Q-007", ["q-007"]), ("1", []), ("q", ["q-007", "q-17"])],
+)
+def test_an_id_is_found_as_typed_or_by_its_whole_number(typed, expected):
+    assert ids_like(typed, ["12", "002", "2", "q-007", "q-17"]) == expected
+
+
+def test_the_compact_page_ends_at_the_cutoff_and_lists_what_was_missed(tmp_path):
+    study = load(tmp_path, reply(ITEM, "BDEC"))
+    html = rk.show_item(study, "007", k=2, compact=True).to_html()
+    assert re.search("1 B.*2 D.*cutoff: 2 read.*A edited left out.*C.* ranked 4", text_of(html))
+    assert not re.search("<(svg|pre|script)|<code>E<", html)

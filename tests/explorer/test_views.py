@@ -8,11 +8,13 @@ import pytest
 from matplotlib import pyplot
 
 import ripplekb_analysis as rk
+from ripplekb_analysis.options import OPTIONS
 from ripplekb_analysis.reporting.lab import explorer_notebook
-from ripplekb_analysis.views.explorer.catalogue import VIEWS
+from ripplekb_analysis.views.questions import QUESTIONS
 from ripplekb_analysis.views.render.picture import take_picture
 from tests.studies import AWKWARD_NAMES, random_study
 
+EXPLORABLE = {record.title: record for record in QUESTIONS if record.explorable}
 QUICK = {"n_resamples": 100}
 
 
@@ -39,23 +41,34 @@ def trec_study(_study, folder):
     return folder
 
 
+def titles_of(explorer):
+    return [title for title, _ in explorer.view.options]
+
+
 def assert_the_lines_reproduce_the_view(explorer):
     shown, made = explorer.content.value, {}
     assert explorer.source, shown
-    exec(explorer.source, made)
+    for _ in range(2):  # pasted lines can be run twice, and leave the parameters alone
+        pyplot.close("all")
+        exec(explorer.source, made)
+    assert not made.keys() & {"study", "runs", *OPTIONS}
     if "page" in made:
         assert made["page"].to_html() in shown
         assert made["page"].item_id in made["item_ids"]
     else:
-        assert made["table"].to_html() in shown
-        assert take_picture(made["ax"].figure).base64 in shown
-        assert shown.count("<li>") == len(made["findings"])
+        assert "table" not in made or made["table"].to_html() in shown
+        assert "ax" not in made or take_picture(made["ax"].figure).base64 in shown
+        assert shown.count("<li>") == len(made.get("findings", ()))
 
 
-@pytest.mark.parametrize("title", ["Items", *VIEWS])
+@pytest.mark.parametrize("title", ["Items", *EXPLORABLE])
 def test_the_python_lines_reproduce_each_view(study, title):
     narrowed = study.select(partitions=["selection", "report"])
     explorer = rk.explore(narrowed, post_hoc=False, budget=1.1, seed=3, **QUICK)
+    if title not in titles_of(explorer):
+        with pytest.raises(rk.UnsupportedError):
+            EXPLORABLE[title].function(narrowed, **EXPLORABLE[title].keywords)
+        return
     explorer.view.value = title
     assert_the_lines_reproduce_the_view(explorer)
     assert not pyplot.get_fignums()
@@ -114,12 +127,53 @@ def test_browsing_filters_steps_and_follows_the_selection(study):
     assert_the_lines_reproduce_the_view(explorer)
 
     browser.search.value = "nowhere"
-    assert "No item in the selection matches" in explorer.content.value
+    assert "No item has the id" in explorer.content.value
     browser.search.value = expected[2]
     assert f"Item {expected[2]}<" in explorer.content.value
     explorer.controls.systems.value = ["s01"]
     assert (browser.first.value, browser.second.value) == ("s01", "s01")
     assert "needs two different systems" in explorer.content.value
+
+
+def test_a_jump_leaves_the_filter_or_says_why_it_cannot(study):
+    explorer = rk.explore(study, partitions="report", **QUICK)
+    browser, chosen = explorer.browser, study.select(partitions="report")
+    explorer.view.value, browser.where.value = "Items", "complete"
+    outside = rk.find_items(chosen, "incomplete", systems=browser.first.value)[0]
+    browser.search.value = outside
+    assert f"Item {outside}<" in explorer.content.value and browser.where.value == "all"
+    assert not browser.forward.disabled
+    browser.search.value = rk.find_items(study.select(partitions="selection"))[0]
+    assert "in the selection partition, which is not selected" in explorer.content.value
+
+
+def test_a_and_b_stay_two_systems(study):
+    explorer = rk.explore(study, **QUICK)
+    first, second = explorer.browser.first, explorer.browser.second
+    explorer.view.value = "Items"
+    one, other = first.value, second.value
+    first.value = other
+    assert (first.value, second.value) == (other, one)
+    for selected in ([one], study.systems, [*{*study.systems} - {one}], study.systems):
+        explorer.controls.systems.value = selected
+        assert len({first.value, second.value}) == min(len(selected), 2)
+
+
+def test_returning_to_a_view_computes_and_draws_nothing(study, monkeypatch):
+    explorer = rk.explore(study, **QUICK)
+    first, shown = explorer.view.value, (explorer.content.value, explorer.source)
+    explorer.view.value = "Items"
+    monkeypatch.setattr(rk, "score", None)
+    explorer.view.value = first
+    assert (explorer.content.value, explorer.source) == shown
+
+
+def test_a_frame_is_explored_and_its_lines_run(study):
+    scores = rk.score(study)[["system", "item_id", "repeat", "recall"]]
+    explorer = rk.explore(scores, **QUICK)
+    for title in (explorer.view.value, "Items"):
+        explorer.view.value = title
+        assert_the_lines_reproduce_the_view(explorer)
 
 
 def test_an_empty_selection_or_an_error_replaces_the_view(study, monkeypatch):
@@ -135,13 +189,14 @@ def test_an_empty_selection_or_an_error_replaces_the_view(study, monkeypatch):
 @pytest.mark.parametrize("write", [scored_table, trec_study])
 def test_a_lesser_study_is_offered_exactly_the_views_that_it_supports(study, tmp_path, write):
     explorer = rk.explore(write(study, tmp_path), **QUICK)
-    for title in explorer.view.options:
+    for title in titles_of(explorer):
         explorer.view.value = title
         assert "rk-message" not in explorer.content.value
         assert "<b>x" not in explorer.content.value
-    for title in VIEWS.keys() - {*explorer.view.options, "By partition"}:
-        with pytest.raises(rk.UnsupportedError):
-            getattr(rk.diagnostics, VIEWS[title].name)(explorer.study, **QUICK)
+    for title in EXPLORABLE.keys() - {*titles_of(explorer)}:
+        if (record := EXPLORABLE[title]).diagnostic.startswith("diagnostics."):
+            with pytest.raises(rk.UnsupportedError):
+                record.function(explorer.study, **record.keywords)
 
 
 @pytest.mark.parametrize("scoring", [{"k": 4}, {"budget": 3.3, "parser": "unfence"}])

@@ -1,5 +1,8 @@
 """What the figures draw, and that their labels can be read."""
 
+import re
+from inspect import signature
+from io import BytesIO
 from itertools import combinations
 
 import matplotlib as mpl
@@ -7,12 +10,18 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
 import ripplekb_analysis as rk
+from ripplekb_analysis.views.render import lettering
+from ripplekb_analysis.views.render.picture import take_picture
+from ripplekb_analysis.views.render.titles import caption_of
 from tests.views.catalogue import AWKWARD_LABELS, estimates, marked_results, names_in
+from tests.views.test_table import LONG_NAMES
 
 
 @pytest.fixture(autouse=True)
@@ -29,41 +38,154 @@ def direct_labels(ax):
     return [text for text in ax.texts if text.get_gid() == "direct-label"]
 
 
-def check_labels_are_clear(ax):
-    ax.figure.draw_without_rendering()
-    page, used = ax.figure.bbox_inches, ax.figure.get_tightbbox()
-    assert page.contains(used.x0, used.y0) and page.contains(used.x1, used.y1)
-    # Text's own extent, because an annotation's takes in its leader.
-    boxes = [Text.get_window_extent(text) for text in [*direct_labels(ax), *ax.get_yticklabels()]]
-    assert not any(one.overlaps(other) for one, other in combinations(boxes, 2))
+def legend_of(ax):
+    return ax.get_legend().get_texts() if ax.get_legend() else []
+
+
+def check_labels_are_clear(*axes):
+    """Every text is inside the figure, and touches no other."""
+    figure = axes[0].figure.figure
+    figure.draw_without_rendering()
+    texts = []
+    for ax in axes:
+        for axis in (ax.xaxis, ax.yaxis):
+            low, high = sorted(axis.get_view_interval())
+            ticks = zip(axis.get_majorticklocs(), axis.get_majorticklabels(), strict=True)
+            texts += [axis.label, *(text for at, text in ticks if low <= at <= high)]
+        texts += [ax.title, *ax.texts, *legend_of(ax)]
+    boxes = [(text, text.get_window_extent().padded(-0.5)) for text in texts if text.get_text()]
+    for text, box in boxes:
+        assert figure.bbox.contains(*box.p0) and figure.bbox.contains(*box.p1), text
+    for (one, box), (other, other_box) in combinations(boxes, 2):
+        assert not box.overlaps(other_box), (one, other)
+
+
+def curve_of(frame):
+    return pd.concat([frame, frame.assign(budget=3.0, estimate=1.0)])
+
+
+def systems(names, spread=0.4):
+    values = np.random.default_rng(0).uniform(0.55 - spread, 0.55 + spread, (len(names), 2))
+    return estimates(*((name, *pair) for name, pair in zip(names, values, strict=True)))
+
+
+def pairs_of(frame):
+    scores = frame.query("metric == 'complete'")[["system", "metric", "estimate"]]
+    pairs = scores.merge(scores.set_axis(["baseline", "metric", "other"], axis=1))
+    pairs = pairs.query("system < baseline").eval("estimate = estimate - other")
+    return pairs.drop(columns="other").assign(
+        conf_low=-1, conf_high=1, p_adjusted=0.5, finding=pairs["estimate"].abs() > 0.25
+    )
+
+
+KINDS = {
+    "intervals": lambda frame: frame,
+    "recall_against_completion": lambda frame: frame,
+    "budget_curve": curve_of,
+    "comparisons": pairs_of,
+}
+
+
+def draw(kind, frame, **keywords):
+    return getattr(rk.plots, kind)(KINDS[kind](frame), **keywords)
 
 
 @pytest.mark.parametrize("name", names_in(rk.plots))
-def test_every_figure_is_whole_and_marks_scripted_controls(name):
+def test_every_figure_is_whole_and_fit_for_a_paper(name):
     study, frames = marked_results()
-    frame, settings = frames[name].copy(), mpl.rcParams.copy()
-    ax = getattr(rk.plots, name)(frame, study=study)
+    if name not in frames:
+        pytest.skip("the marked study cannot answer this question")
+    frame, before = frames[name].copy(), mpl.rcParams.copy()
+    plot = getattr(rk.plots, name)
+    ax = plot(frame, study=study)
     check_labels_are_clear(ax)
-    texts = {text.get_text() for text in ax.figure.findobj(Text)}
-    assert ("planted (scripted)" in texts) == ("s04" in set(frame["system"]))
-    assert not any("s04" in text or "nan" in text for text in texts)
+    texts = [text for text in ax.figure.findobj(Text) if text.get_text()]
+    assert not any("s04" in text.get_text() or "nan" in text.get_text().split() for text in texts)
+    assert min(text.get_fontsize() for text in texts) >= 7
+    assert round(ax.figure.get_figwidth() * 72.27) in (219, 455)
+    assert caption_of(ax).title and not ax.get_title()
+    assert "title" in signature(plot).parameters
     pd.testing.assert_frame_equal(frame, frames[name])
-    assert {
-        key for key in settings if key != "backend" and settings[key] != mpl.rcParams[key]
-    } == set()
+    assert not {key for key in before if key != "backend" and before[key] != mpl.rcParams[key]}
 
 
-@pytest.mark.parametrize(
-    "name", ["intervals", "failures", "budget_curve", "published", "comparisons"]
-)
-def test_given_axes_are_used_and_left_in_place(name):
-    figure = Figure(figsize=(9, 4))
-    other, ax = figure.subplots(1, 2)
-    place = ax.get_position().bounds
-    assert getattr(rk.plots, name)(marked_results()[1][name], ax=ax) is ax
-    assert ax.has_data() and not other.has_data()
-    assert ax.get_position().bounds == place
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_plot_is_an_ordinary_axes(kind):
+    frame = systems(LONG_NAMES[:5])
+    ax = draw(kind, frame)
+    ax.set_title("Completion on our own items")
+    check_labels_are_clear(ax)
+    for size in [(7, 3.5), (3.3, 4)]:
+        ax.figure.set_size_inches(size)
+        check_labels_are_clear(ax)
+    ax = draw(kind, frame, title="Costs $x^$")
+    check_labels_are_clear(ax)
+    assert ax.get_title() == caption_of(ax).title == "Costs $x^$"
+
+    plt.close("all")
+    for figure, n in [(Figure(), 1), (Figure((3.3, 3.3)), 1), (Figure((9, 4)), 2)]:
+        axes = figure.subplots(1, n, squeeze=False)[0]
+        assert all(draw(kind, frame, ax=ax) is ax for ax in axes)
+        check_labels_are_clear(*axes)
     assert not plt.get_fignums()
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_style_sets_colours_font_and_size(kind):
+    with plt.style.context(["dark_background", {"font.family": "serif", "font.size": 12}]):
+        ax = draw(kind, systems(LONG_NAMES[:4]))
+        check_labels_are_clear(ax)
+    for text in (ax.xaxis.label, ax.get_yticklabels()[1], *legend_of(ax)):
+        assert (to_hex(text.get_color()), text.get_fontsize()) == ("#ffffff", 12)
+        assert text.get_fontfamily() == ["serif"]
+
+
+@given(st.sets(st.text("ab1/-_ ", min_size=1, max_size=70).map(str.strip), min_size=1, max_size=8))
+@settings(derandomize=True, deadline=None, max_examples=60)
+def test_shortened_names_stay_distinct(names):
+    shown = lettering.fitted(names, 70, 7, 2)
+    assert len({*shown.values()}) == len(names)
+    assert all(lettering.width(text, 7) < 90 for text in shown.values())
+
+
+def test_a_long_name_keeps_what_tells_it_apart_and_its_marks():
+    shown = lettering.fitted([f"{name} (scripted) †" for name in LONG_NAMES], 100, 7, 2).values()
+    for n, text in enumerate(shown):
+        assert f"{n}B" in text and text.replace("\n", " ").endswith("(scripted) †")
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("kind", KINDS)
+def test_no_script_is_drawn_as_empty_boxes(kind):
+    names = ["通义千问", "모델", "Модель", "نموذج", "मॉडल", "a\U000f0000"]
+    ax = draw(kind, systems(names))
+    assert take_picture(ax.figure, pdf=True).pdf
+    assert "a[U+F0000]" in {text.get_text() for text in ax.figure.findobj(Text)}
+
+
+def test_pdfs_embed_type_42_fonts_and_are_the_same_each_time():
+    frame, own = systems(["a", "b †"]), BytesIO()
+    first, second = (take_picture(draw("intervals", frame).figure, pdf=True) for _ in "12")
+    draw("intervals", frame).figure.savefig(own, format="pdf")
+    for pdf in (first.pdf, own.getvalue()):
+        assert b"/FontFile2" in pdf and b"/Type3" not in pdf
+    assert first == second and first.title == "Computed scores" and not first.wide
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_two_hundred_systems_fit_a_page_and_the_rest_are_counted(kind):
+    ax = draw(kind, systems([f"model-{n}" for n in range(200)]))
+    check_labels_are_clear(ax)
+    assert ax.figure.get_figheight() < 8.5
+    assert any("CSV" in text.get_text() for text in ax.figure.findobj(Text))
+
+
+def test_fifty_partitions_fit_a_page():
+    frame = pd.concat(systems("abc").assign(partition=f"p{n}") for n in range(50))
+    for ax in (rk.plots.partitions(frame), rk.plots.intervals(frame)):
+        check_labels_are_clear(ax)
+        assert ax.figure.get_figheight() < 8.5
+        assert re.search(r"the first \d+ of 150 rows", str(caption_of(ax)))
 
 
 def test_intervals_are_those_of_the_table():
@@ -82,21 +204,20 @@ def test_a_system_keeps_its_colour_across_figures_and_selections():
     alone = frames["intervals"].query("system == 's02'")
     dot = rk.plots.intervals(alone, study=study.select(systems="s02")).collections[0]
     ax = rk.plots.budget_curve(frames["budget_curve"], study=study)
-    colours = {text.get_text(): text.arrow_patch.get_edgecolor() for text in direct_labels(ax)}
-    assert to_hex(colours[AWKWARD_LABELS[2]]) == to_hex(dot.get_color()[0])
-    assert len(set(colours.values())) == len(study.systems)
+    lines = zip(legend_of(ax), ax.get_legend().legend_handles, strict=True)
+    colours = {text.get_text(): to_hex(line.get_color()) for text, line in lines}
+    assert colours[AWKWARD_LABELS[2]] == to_hex(dot.get_color()[0])
+    assert len({*colours.values()}) >= len(study.systems)
 
 
-@pytest.mark.parametrize("n_systems", [1, 30])
+@pytest.mark.parametrize("n_systems", [1, 12, 30])
 @pytest.mark.parametrize("spread", [0, 0.4])
 def test_labels_stay_apart_even_on_equal_scores(n_systems, spread):
-    values = np.random.default_rng(0).uniform(0.55 - spread, 0.55 + spread, (n_systems, 2))
-    frame = estimates(*((f"provider/model-{n}-instruct", *pair) for n, pair in enumerate(values)))
-    curve = pd.concat([frame, frame.assign(budget=3.0, estimate=1.0)])
-    for ax in (rk.plots.recall_against_completion(frame), rk.plots.budget_curve(curve)):
-        assert len(direct_labels(ax)) == n_systems
-        check_labels_are_clear(ax)
-    check_labels_are_clear(rk.plots.intervals(frame))
+    frame = systems([f"provider/model-{n}-instruct" for n in range(n_systems)], spread)
+    ax = rk.plots.recall_against_completion(frame)
+    assert len(direct_labels(ax)) == n_systems
+    check_labels_are_clear(ax)
+    check_labels_are_clear(draw("budget_curve", frame))
 
 
 def test_a_change_of_order_is_ringed_where_the_lines_cross():
@@ -109,18 +230,22 @@ def test_a_change_of_order_is_ringed_where_the_lines_cross():
 
 def test_the_heat_map_reads_row_minus_column():
     pairs = pd.DataFrame({"system": [*"aab"], "baseline": [*"bcc"], "metric": "complete"}).assign(
-        estimate=[0.1, -0.2, -0.3], conf_low=-1, conf_high=1, p_adjusted=[0.5, 0.06, 0.01]
+        estimate=[0.1, -0.2, -0.3],
+        conf_low=-1,
+        conf_high=1,
+        p_adjusted=0.01,
+        finding=[False, False, True],
     )
     ax = rk.plots.comparisons(pairs)
     assert row_names(ax) == ["c", "a", "b"]
     cells = {text.get_position(): text.get_text() for text in ax.texts}
-    assert [cells[x, 0.5] for x in (1.5, 2.5)] == ["+20 pp", "+30 pp*"]
+    assert [cells[x, 0.5] for x in (1.5, 2.5)] == ["+20", "+30*"]
 
 
 def test_the_published_figure_says_so_with_its_caveats():
     ax = rk.plots.published(rk.diagnostics.published())
-    note = " ".join(ax.texts[-1].get_text().split())
-    assert "as published" in ax.get_title()
+    note = str(caption_of(ax))
+    assert "(published)" in ax.get_xlabel()
     assert all(caveat in note for caveat in rk.diagnostics.PUBLISHED_CAVEATS)
 
 
