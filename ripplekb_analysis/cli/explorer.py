@@ -4,11 +4,12 @@ from typing import Any
 
 import click
 
-from .shared import study_arguments
+from .shared import loading_options, study_arguments
 
 
 @click.command()
 @study_arguments
+@loading_options
 @click.option("--port", type=click.IntRange(1, 65535), help="Jupyter's port.  [default: 8888]")
 @click.option("--no-browser", is_flag=True, help="Print the address instead of opening it.")
 @click.option("--allow-root", is_flag=True, help="Let Jupyter run as root, as in a container.")

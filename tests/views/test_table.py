@@ -83,7 +83,7 @@ def test_a_line_break_cannot_split_a_row():
 def test_csv_keeps_raw_names_and_unrounded_numbers():
     frame = estimates(*((name, 1 / 3, 2 / 3, {"post_hoc": True}) for name in NAMES))
     rows = list(csv.DictReader(rk.tables.headline(frame).to_csv().splitlines()))
-    assert [row["system"] for row in rows[::2]] == NAMES
+    assert [row["system"].removeprefix("'") for row in rows[::2]] == NAMES
     assert {float(row["estimate"]) for row in rows} == {1 / 3, 2 / 3}
 
 

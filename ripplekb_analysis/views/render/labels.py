@@ -11,7 +11,7 @@ from . import lettering
 from .sheet import Sheet, ink, mixed
 
 # Where a label's near edge may sit, in points from its marker.
-_ANGLES = np.radians(np.arange(10, 360, 20))
+_ANGLES = np.radians(np.arange(9, 360, 18))
 _RADII = (6, 10, 15, 21, 28, 36, 45, 55, 66, 78, 92, 108, 126, 150, 180)
 _OFFSETS = np.concatenate([r * np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]) for r in _RADII])
 _DISTANCES = np.hypot(*_OFFSETS.T)

@@ -21,6 +21,7 @@ def set_literally(text: Text) -> None:
     """Have a text drawn as written, and in whichever installed fonts have its characters."""
     shown, families = with_fonts(text.get_text(), _style_font())
     text.set_parse_math(False)
+    text.set_wrap(text.get_wrap() and "$" not in shown)  # wrapping would read it as maths
     text.set_text(shown)
     if families:
         text.set_fontfamily([*text.get_fontfamily(), *families])
@@ -35,7 +36,7 @@ def width(text: str, size: float) -> float:
 def wrapped(text: str, room: float, size: float) -> str:
     """The text on as many lines as it needs, with a bracket kept whole where it fits."""
     lines = [""]
-    for part in re.split(r"(?<= )(?=\()", text):
+    for part in re.split(r"(?<= )(?=\()", with_fonts(text, _style_font())[0]):
         for piece in [part] if width(part, size) <= room else _pieces(part, room, size):
             if lines[-1] and width((lines[-1] + piece).rstrip(), size) > room:
                 lines.append("")

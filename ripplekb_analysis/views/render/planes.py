@@ -18,7 +18,7 @@ from .sheet import DOTTED, MARKERS, PALETTE, Sheet, colours, ink, paper, with_or
 from .wording import Record
 
 LIMITS = (-0.025, 1.025)
-_MOST_LABELS, _MOST_IN_A_COLUMN = 30, 12
+_MOST_LABELS, _MOST_LETTERS_IN_A_COLUMN = 30, 260
 
 
 def _entries(
@@ -129,7 +129,7 @@ def plane(
             scripted.append(system in roster.scripted)
     n_named = len(labels) if len(labels) <= _MOST_LABELS else _MOST_LABELS // 2
     labels, rest, bars = labels[:n_named], labels[n_named:], bars[: 2 * n_named]
-    sheet = Sheet(ax, wide=n_named > _MOST_IN_A_COLUMN)
+    sheet = Sheet(ax, wide=sum(len(one.text) + 4 for one in labels) > _MOST_LETTERS_IN_A_COLUMN)
     short = lettering.fitted((one.text for one in labels), 58 + 0.14 * sheet.width, sheet.size, 2)
     labels = [label._replace(text=short[label.text]) for label in labels]
     key: dict[str, Artist] = {}
