@@ -87,7 +87,7 @@ def test_every_control_reaches_the_view_and_no_file_is_read_again(study, monkeyp
         (controls.method, "percentile"),
     ]
     with monkeypatch.context() as patch:
-        patch.setattr("ripplekb_analysis.io.runs.read_jsonl", None)
+        patch.setattr("ripplekb_analysis.io.run_sources._opened", None)
         for control, value in changes:
             before = explorer.content.value
             control.value = value
@@ -102,7 +102,7 @@ def test_every_control_reaches_the_view_and_no_file_is_read_again(study, monkeyp
 def test_the_items_view_rescores_without_reading_its_replies_again(study, monkeypatch):
     explorer = rk.explore(study, **QUICK)
     explorer.view.value = "Items"
-    monkeypatch.setattr("ripplekb_analysis.io.runs.read_jsonl", None)
+    monkeypatch.setattr("ripplekb_analysis.io.run_sources._opened", None)
     monkeypatch.setattr(pyplot, "figure", None)  # nor may a hidden view be drawn
     explorer.controls.parser.value, explorer.controls.k.value = "unfence", 3
     assert explorer.content.value.count("cutoff: 3 read") == 2

@@ -21,7 +21,6 @@ def set_literally(text: Text) -> None:
     """Have a text drawn as written, and in whichever installed fonts have its characters."""
     shown, families = with_fonts(text.get_text(), _style_font())
     text.set_parse_math(False)
-    text.set_wrap(text.get_wrap() and "$" not in shown)  # wrapping would read it as maths
     text.set_text(shown)
     if families:
         text.set_fontfamily([*text.get_fontfamily(), *families])

@@ -130,7 +130,8 @@ def plane(
     n_named = len(labels) if len(labels) <= _MOST_LABELS else _MOST_LABELS // 2
     labels, rest, bars = labels[:n_named], labels[n_named:], bars[: 2 * n_named]
     sheet = Sheet(ax, wide=sum(len(one.text) + 4 for one in labels) > _MOST_LETTERS_IN_A_COLUMN)
-    short = lettering.fitted((one.text for one in labels), 58 + 0.14 * sheet.width, sheet.size, 2)
+    names, room = [label.text for label in labels], 58 + 0.14 * sheet.width
+    short = lettering.fitted(names, room, sheet.size, 1 + all(len(name) < 36 for name in names))
     labels = [label._replace(text=short[label.text]) for label in labels]
     key: dict[str, Artist] = {}
     with sheet.axes(min(0.85 * sheet.width, 200 + 5 * n_named)) as ax:

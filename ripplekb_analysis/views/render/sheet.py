@@ -13,6 +13,7 @@ from matplotlib.axis import Axis
 from matplotlib.colors import to_hex, to_rgb
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
+from matplotlib.text import Text
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 from matplotlib.transforms import ScaledTranslation
 
@@ -87,6 +88,29 @@ class PaperFigure(Figure):
             super().savefig(*arguments, **keywords)
 
 
+class PaperAxes(Axes):
+    """The axes of a new figure, which has no spare height and so grows to take a title."""
+
+    fitted_size: tuple[float, ...] = ()  # the figure's, unless the user has set another
+
+    def set_title(self, label: str, *arguments: Any, **keywords: Any) -> Text:
+        """Set a title as on any axes. A long one wraps."""
+        figure, before = cast(Figure, self.figure), self.title.get_text()
+        title = super().set_title(label, *arguments, **keywords)
+        if tuple(figure.get_size_inches()) != self.fitted_size or before or not label:
+            return title
+        size, (width, height) = float(title.get_fontsize()), 72 * figure.get_size_inches()
+        box, margins = self.get_position(), figure.subplotpars
+        if title is self.title and lettering.width(label, size) > box.width * width:
+            title.set_x((0.5 - box.x0) / box.width)
+        title.set_wrap("$" not in label)  # wrapping would read it as maths
+        taller = height + 6 + LEADING * size * _lines(lettering.wrapped(label, width, size))
+        figure.set_figheight(taller / 72)
+        share = height / taller
+        figure.subplots_adjust(bottom=margins.bottom * share, top=margins.top * share)
+        return title
+
+
 class Sheet:
     """The room for one plot: the given axes with their share of the figure, or a new figure.
 
@@ -130,7 +154,7 @@ class Sheet:
 
         figure = pyplot.figure(FigureClass=PaperFigure, dpi=150)
         figure.set_layout_engine("tight", pad=PAD / mpl.rcParams["font.size"])
-        self.ax = figure.add_subplot()
+        self.ax = figure.add_subplot(axes_class=PaperAxes)
         try:
             yield self._prepared()
         except BaseException:
@@ -142,7 +166,6 @@ class Sheet:
         self.ax.tick_params(labelsize=self.size, length=2.5, pad=2)
         self.ax.set_axisbelow(True)
         self.ax.grid(False)
-        self.ax.title.set_wrap(True)
         return self.ax
 
     def scale(self, axis: Axis, metrics: Sequence[str], label: str, signed: bool = False) -> None:
@@ -187,12 +210,13 @@ class Sheet:
             figure, width = cast(Figure, ax.figure), self.width + 2 * PAD
             height = self._height + below + 2 * PAD
             figure.set_size_inches(width / 72, height / 72)
+            cast(PaperAxes, ax).fitted_size = tuple(figure.get_size_inches())
             left, right = (self.left + PAD) / width, 1 - (self.right + PAD) / width
             figure.subplots_adjust(left, (below + PAD) / height, right, 1 - PAD / height)
 
     def _legend(self, key: Mapping[str, Artist], below: float) -> float:
         """Draw it in as many columns as fit, so many points below the axes; give its height."""
-        names = [*lettering.fitted(key, self.width - 4 * self.size, self.size, 2).values()]
+        names = [*lettering.fitted(key, self.width - 4 * self.size, self.size).values()]
         widths = [lettering.width(name, self.size) + 3.2 * self.size for name in names]
         for rows in range(1, len(names) + 1):
             columns = -(-len(names) // rows)
@@ -222,7 +246,7 @@ class Sheet:
         for text, name in zip(legend.get_texts(), names, strict=True):
             text.set_text(name)
             lettering.set_literally(text)
-        return 1.1 * self.line * rows * sum(map(_lines, names)) / len(names)
+        return 1.1 * self.line * rows
 
 
 class _SpacedTicks(MaxNLocator):

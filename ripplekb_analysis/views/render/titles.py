@@ -42,7 +42,7 @@ def titled(figure: Callable[..., Axes]) -> Callable[..., Axes]:
         if title:
             from .lettering import set_literally
 
-            set_literally(ax.set_title(title))
+            set_literally(ax.set_title(title, size=1.2 * float(ax.xaxis.label.get_fontsize())))
         return ax
 
     own = signature(figure)
