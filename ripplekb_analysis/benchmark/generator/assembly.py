@@ -12,7 +12,8 @@ from .facts import Fact
 
 _TRIES_PER_ITEM = 300
 # How often each number of affected units is drawn. Small graphs have few shapes to vary among.
-_SIZE_WEIGHTS = {4: 2, 5: 5, 6: 7, 7: 6}
+_SIZES = (4, 5, 6, 7)
+_SIZE_WEIGHTS = {"recipe": (2, 5, 7, 6), "hard": (1, 4, 6, 8)}
 # Letter, digit, letter: never a word, nor a number to a spreadsheet.
 _LETTERS = "bcdfghjkmnpqrstvwxz"
 _IDS = [first + digit + last for first in _LETTERS for digit in "23456789" for last in _LETTERS]
@@ -22,7 +23,7 @@ def make_item(fact: Fact, number: str, partition: str, seed: int, edition: str =
     """The item for a fact. Its text depends on nothing but the fact, the seed and the edition."""
     is_hard = edition == "hard"
     rng = Random(f"{seed} {fact.source_id} {fact.subject}" + " hard" * is_hard)
-    (n_affected,) = rng.choices(list(_SIZE_WEIGHTS), list(_SIZE_WEIGHTS.values()))
+    (n_affected,) = rng.choices(_SIZES, _SIZE_WEIGHTS[edition])
     for _ in range(_TRIES_PER_ITEM):
         draft = (hard if is_hard else recipe).draft(rng, fact, n_affected)
         if draft is not None and not any(item_problems(draft, draft.construction).values()):

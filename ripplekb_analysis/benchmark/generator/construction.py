@@ -187,13 +187,6 @@ def rule_descriptions(edition: str) -> dict[str, str]:
     return described | {"own_source": "No record or subject starts two items"}
 
 
-RULE_DESCRIPTIONS = rule_descriptions("recipe")
-
-
-def construction_fields(study: Study) -> dict[str, dict]:
-    return {i.item_id: i.construction for i in study.items if isinstance(i.construction, dict)}
-
-
 def item_problems(item: Item, construction: Construction) -> dict[str, str]:
     """Each rule that can be checked on this item alone, with its problem or ""."""
     parts, problems = _Parts(item, construction), {}

@@ -18,7 +18,11 @@ from .scenarios import FACT, Scenario, Statement
 
 # No figure comes nearer than this to a limit or a rounding point, and none moves by less.
 MARGIN = Decimal("0.02")
-_PASS_RATE = 0.45
+# One branch, or a shallow change, would be found by following names from the edit.
+# Small graphs may be shallower, as they have too few deep shapes to vary among.
+_BRANCHES = (2, 2, 3)
+_LEAST_HOPS = {4: 2, 5: 2, 6: 3, 7: 3}
+_TOSSES = 40
 _TRIES_PER_RULE = 40
 _LINEAR = ("sum", "difference", "product")
 # The leading digits of the numbers that people choose.
@@ -26,19 +30,36 @@ _RATES = (10, 12, 15, 18, 20, 25, 30, 35, 40, 45, 50, 60, 70, 75, 80, 90)
 _STEPS = {
     "blocks": (10, 12, 15, 20, 25, 30, 40, 50, 60, 75, 80),
     "full_blocks": (10, 12, 15, 20, 25, 30, 40, 50, 60, 75, 80),
-    "round_up": (10, 20, 25, 50),
+    "round_up": (10, 15, 20, 25, 30, 40, 50),
 }
 
 
-def plan(rng: Random, scenario: Scenario) -> dict[str, int]:
-    """The statements that are to change, with their hops, after a toss at every gate."""
-    hops = {FACT: 0}
+def plan(rng: Random, scenario: Scenario, size: int) -> set[str] | None:
+    """Which ``size`` statements are to change, or None if the tosses gave no such set.
+
+    The branches that start to change are drawn first, so that none is likelier than another.
+    """
+    direct = [key for key, statement in scenario.statements.items() if FACT in statement.inputs]
+    starts = rng.sample(direct, rng.choice(_BRANCHES))
+    by_shape = {}
+    for _ in range(_TOSSES):
+        hops, cancels = _toss(rng, scenario, starts)
+        if len(hops) == size and (max(hops.values()) >= _LEAST_HOPS[size] or cancels):
+            by_shape[*sorted(hops.values())] = set(hops)
+    return rng.choice(list(by_shape.values())) if by_shape else None
+
+
+def _toss(rng: Random, scenario: Scenario, starts: list[str]) -> tuple[dict[str, int], bool]:
+    """The hops of what changes after a toss at each later gate, and whether two changes cancel."""
+    hops, cancels = dict.fromkeys(starts, 1), False
     for key, statement in scenario.statements.items():
         if moved := [hops[source] for source in statement.inputs if source in hops]:
             can_cancel = statement.kind == "difference" and len(moved) == 2
-            if (statement.kind in _LINEAR and not can_cancel) or rng.random() < _PASS_RATE:
+            if (statement.kind in _LINEAR and not can_cancel) or rng.random() < 0.5:
                 hops[key] = min(moved) + 1
-    return hops
+            else:
+                cancels |= can_cancel
+    return {FACT: 0} | hops, cancels
 
 
 def months_after(day: date, months: int) -> date:

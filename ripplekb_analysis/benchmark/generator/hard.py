@@ -8,7 +8,6 @@ from math import ceil
 from random import Random
 
 from ...items import Document, Edit, Item, Unit
-from ..criteria import EDITIONS
 from .facts import Fact
 from .gates import Figures, months_after, plan
 from .measures import SINGULAR
@@ -17,9 +16,6 @@ from .prose import sentence
 from .rules import Construction, Rule, decimal_places, last_place, reached, written
 from .scenarios import FACT, Scenario, Statement, scenarios_for
 
-# A shallower change would be found by reading outwards from the edit.
-_HOPS = range(3, EDITIONS["hard"]["construction"]["max_hops"] + 1)
-_TRIES_PER_PLAN = 200
 _EDIT_PERCENT = (8, 22)
 # Not the locale's names, which would make the items differ between machines.
 _MONTHS = "January February March April May June July August September October November December"
@@ -30,9 +26,7 @@ _EITHER_WAY = re.compile(r"\[([^|\]]*)\|([^|\]]*)\]")
 def draft(rng: Random, fact: Fact, n_affected: int) -> Item | None:
     """An item with its scenario's names as unit ids, or None if this try led nowhere."""
     scenario = rng.choice(scenarios_for(fact))
-    plans = (plan(rng, scenario) for _ in range(_TRIES_PER_PLAN))
-    moved = next((p for p in plans if len(p) == n_affected and max(p.values()) in _HOPS), None)
-    if moved is None:
+    if (moved := plan(rng, scenario, n_affected)) is None:
         return None
     new, effective = _new_value(rng, fact.value), months_after(date(2027, 1, 1), rng.randrange(48))
     figures = Figures(rng, scenario, fact, new, effective)
@@ -76,9 +70,7 @@ def _new_value(rng: Random, old: Decimal) -> Decimal:
     return old + rng.choice((-1, 1)) * rng.randint(least, max(least, most - 1)) * step
 
 
-def _roles(
-    scenario: Scenario, rules: Mapping[str, Rule], moved: Mapping[str, int]
-) -> dict[str, str | None]:
+def _roles(scenario: Scenario, rules: Mapping[str, Rule], moved: set[str]) -> dict[str, str | None]:
     roles: dict[str, str | None] = {
         key: "same_subject" if "{subject}" in statement.text and not statement.kind else "unrelated"
         for key, statement in scenario.statements.items()
@@ -89,7 +81,7 @@ def _roles(
 
 
 def _with_fact(rng: Random, scenario: Scenario) -> dict[str, list[str]]:
-    """The documents, with the edited sentence in one that uses it, ahead of its first use."""
+    """The documents, with the edited sentence in one that uses it, by its first use."""
     first_uses = {
         title: uses.index(True)
         for title, keys in scenario.documents.items()
@@ -97,7 +89,7 @@ def _with_fact(rng: Random, scenario: Scenario) -> dict[str, list[str]]:
     }
     title = rng.choice(list(first_uses))
     keys = scenario.documents[title].copy()
-    keys.insert(rng.randint(0, first_uses[title]), FACT)
+    keys.insert(rng.randint(0, first_uses[title] + 1), FACT)
     return scenario.documents | {title: keys}
 
 

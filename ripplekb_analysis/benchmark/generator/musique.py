@@ -6,10 +6,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from ...io import read_jsonl
-from ...io.folders import is_jsonl
-from ...io.lines import numbered_lines
 from ...io.progress import with_progress
+from ...io.records import first_fields, read_records
 from .extraction import paragraph_facts
 from .facts import Fact
 
@@ -28,14 +26,14 @@ class _Record(Struct):
 
 def is_musique(path: Path) -> bool:
     """Whether a file holds MuSiQue records and not a table of facts."""
-    return is_jsonl(path) and b'"paragraphs"' in next(numbered_lines(path))[1]
+    return "paragraphs" in first_fields(path)
 
 
 def musique_facts(path: Path) -> list[Fact]:
     """Every fact, once for each record that holds its paragraph."""
     extract = cache(lambda title, text: list(paragraph_facts(title, text)))
     facts = []
-    for _, record in with_progress(read_jsonl(path, _Record), "Reading records"):
+    for _, record in with_progress(read_records(path, _Record), "Reading records"):
         for place, paragraph in enumerate(record.paragraphs):
             where = (
                 record.id,
