@@ -25,7 +25,8 @@ from ..study import Study
 REPLACED = "replaced"
 # Two runs are of one system if study.toml records the same under each of these.
 _IDENTITY = ("system", "function", "embedding_model", "model", "served_model", "prompt_sha256")
-_SAMPLING = ("max_tokens", "temperature", "extra_body")
+# These may be absent from a new record, and must not then stay from the old one.
+_OPTIONAL = ("max_tokens", "temperature", "extra_body", "saved")
 
 
 def study_to_run(study: Study | str | PathLike[str], purpose: str) -> tuple[Study, Path]:
@@ -128,7 +129,7 @@ def publish(
             saved.require_absent()
         is_same = (resumed and is_within) or saved.is_of(made)
         if is_same and (is_within or not saved.files):
-            notes = {field: note for field, note in saved.details.items() if field not in _SAMPLING}
+            notes = {field: note for field, note in saved.details.items() if field not in _OPTIONAL}
             made = notes | made
         else:
             saved.set_aside()

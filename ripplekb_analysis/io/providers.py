@@ -8,10 +8,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from ..errors import InputError
+from ..errors import InputError, Source
 from ..items import Answer
 from ..study import Key
-from .jsonl import read_jsonl
 from .provider_replies import read_reply
 
 MAX_REPEATS = 1000
@@ -30,15 +29,10 @@ def is_batch_line(record: Mapping[str, Any]) -> bool:
     return "item_id" not in record and any(field in record for field in _ID_FIELDS)
 
 
-def read_batch_results(path: Path, key: Key) -> Iterator[tuple[int, Answer]]:
-    """Each line of an OpenAI, Anthropic or Bedrock result file as an answer, with its number."""
-    return batch_answers(read_jsonl(path, dict), key, path)
-
-
 def batch_answers(
-    records: Iterable[tuple[int, dict[str, Any]]], key: Key, path: Path | None
+    records: Iterable[tuple[int, dict[str, Any]]], key: Key, path: Path | Source
 ) -> Iterator[tuple[int, Answer]]:
-    """Numbered batch results as answers."""
+    """The numbered lines of an OpenAI, Anthropic or Bedrock result file as answers."""
 
     @cache
     def coded_items() -> dict[str, str]:

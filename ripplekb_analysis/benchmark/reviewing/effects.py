@@ -12,7 +12,7 @@ from ...io.item_files import read_items
 from ...io.runs import rescored
 from ...items import Item
 from ...metrics import SCORE_METRICS
-from ...options import Options, split_options
+from ...options import Options, for_score
 from ...scoring import answer_key, score
 from ...study import Study
 from .agreement import review_folder
@@ -76,13 +76,13 @@ def both_keys(study: Study, **options: Unpack[Options]) -> pd.DataFrame:
     DataFrame
         The columns of ``estimate``, and ``variant``: "original", "adjudicated" or "change".
     """
-    scoring, interval = split_options(options)
+    scoring = for_score(options)
     items = _original_items(study)
     if not study.systems:
         raise UnsupportedError("Scores under both keys need runs, which this study lacks.")
-    before = score(rescored(study, answer_key(items)), **vars(scoring))
-    after = score(study, **vars(scoring))
-    frame = before_and_after(before, after, ("original", "adjudicated"), interval, SCORE_METRICS)
+    before = score(rescored(study, answer_key(items)), **scoring)
+    after = score(study, **scoring)
+    frame = before_and_after(before, after, ("original", "adjudicated"), options, SCORE_METRICS)
     # A ranker that copies no text has no copy scores under either key.
     defined = frame.groupby(["system", "metric"])["n_items"].transform("max") > 0
     return frame[defined].reset_index(drop=True)

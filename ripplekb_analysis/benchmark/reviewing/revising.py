@@ -56,7 +56,7 @@ def _revised_lines(items: Sequence[Item], lines: Lines, review: Review) -> Itera
 def write_adjudicated(study: Study, review: Review, target: Path) -> None:
     """Write the new key with the study's runs, every review's record and the items as they were."""
     key_path, items = study.files[0], study.whole.items
-    if unzipped(key_path).suffix == ".jsonl" and not study.loaded_with.get("columns"):
+    if unzipped(key_path).suffix == ".jsonl":
         lines = [fields for _, fields in read_jsonl(key_path, dict[str, msgspec.Raw])]
     else:
         lines = msgspec.to_builtins(items)

@@ -110,8 +110,8 @@ def apply_review(study: Study, folder: str | PathLike[str], out: str | PathLike[
     review = read_review(folder)
     checked = with_rulings(folder, review, read_check(folder, review, review.items_of(study)))
     target = _unused(out)
-    if study.path is None:
-        raise InputError("the study is in memory; write it with study.save, and load that")
+    if study.path is None or any(map(study.loaded_with.get, ("columns", "min_relevance"))):
+        raise InputError("this needs a study folder; write one with study.save, and load that")
     if target.resolve() == Path.cwd():
         raise InputError("is the current folder; give the command from outside it", target)
     if target.resolve().is_relative_to(study.path.resolve()):
