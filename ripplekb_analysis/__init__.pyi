@@ -4,6 +4,7 @@ from . import estimators as estimators
 from . import io as io
 from . import reporting as reporting
 from . import views as views
+from .diagnostics._units import units as units
 from .errors import InputError as InputError
 from .errors import UnsupportedError as UnsupportedError
 from .estimators import compare as compare

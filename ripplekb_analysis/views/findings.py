@@ -3,6 +3,7 @@
 from .questions._audit import findings as audit
 from .questions._beside_published import findings as beside_published
 from .questions._both_keys import findings as both_keys
+from .questions._breakdown import findings as breakdown
 from .questions._budget_curve import findings as budget_curve
 from .questions._calibrate_cutoff import findings as calibrate_cutoff
 from .questions._chance import findings as chance
@@ -13,6 +14,7 @@ from .questions._delivery import findings as delivery
 from .questions._failures import findings as failures
 from .questions._fragility import findings as fragility
 from .questions._headline import findings as headline
+from .questions._intrusions import findings as intrusions
 from .questions._key_changes import findings as key_changes
 from .questions._key_errors import findings as key_errors
 from .questions._misses import findings as misses
@@ -31,8 +33,10 @@ from .questions._ranks import findings as ranks
 from .questions._recall_against_completion import findings as recall_against_completion
 from .questions._recovery import findings as recovery
 from .questions._recovery_by_hops import findings as recovery_by_hops
+from .questions._recovery_by_rule import findings as recovery_by_rule
 from .questions._reparse import findings as reparse
 from .questions._repeat_variance import findings as repeat_variance
 from .questions._reversals import findings as reversals
 from .questions._review_agreement import findings as review_agreement
 from .questions._robustness import findings as robustness
+from .questions._token_cost import findings as token_cost

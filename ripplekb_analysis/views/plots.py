@@ -3,6 +3,7 @@
 from .questions._audit import figure as audit
 from .questions._beside_published import figure as beside_published
 from .questions._both_keys import figure as both_keys
+from .questions._breakdown import figure as breakdown
 from .questions._budget_curve import figure as budget_curve
 from .questions._calibrate_cutoff import figure as calibrate_cutoff
 from .questions._chance import figure as chance
@@ -12,6 +13,7 @@ from .questions._delivery import figure as delivery
 from .questions._failures import figure as failures
 from .questions._fragility import figure as fragility
 from .questions._headline import figure as intervals
+from .questions._intrusions import figure as intrusions
 from .questions._key_errors import figure as key_errors
 from .questions._misses import figure as misses
 from .questions._partition_differences import figure as partition_differences
@@ -24,8 +26,10 @@ from .questions._published_partition import figure as published_partition
 from .questions._recall_against_completion import figure as recall_against_completion
 from .questions._recovery import figure as recovery
 from .questions._recovery_by_hops import figure as recovery_by_hops
+from .questions._recovery_by_rule import figure as recovery_by_rule
 from .questions._reparse import figure as reparse
 from .questions._repeat_variance import figure as repeat_variance
 from .questions._reversals import figure as reversals
 from .questions._robustness import figure as robustness
+from .questions._token_cost import figure as token_cost
 from .render.titles import caption_of

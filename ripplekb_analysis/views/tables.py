@@ -3,6 +3,7 @@
 from .questions._audit import table as audit
 from .questions._beside_published import table as beside_published
 from .questions._both_keys import table as both_keys
+from .questions._breakdown import table as breakdown
 from .questions._budget_curve import table as budget_curve
 from .questions._calibrate_cutoff import table as calibrate_cutoff
 from .questions._chance import table as chance
@@ -14,6 +15,7 @@ from .questions._disagreements import table as disagreements
 from .questions._failures import table as failures
 from .questions._fragility import table as fragility
 from .questions._headline import table as headline
+from .questions._intrusions import table as intrusions
 from .questions._key_changes import table as key_changes
 from .questions._key_errors import table as key_errors
 from .questions._misses import table as misses
@@ -32,8 +34,10 @@ from .questions._published_prose import table as published_prose
 from .questions._ranks import table as ranks
 from .questions._recovery import table as recovery
 from .questions._recovery_by_hops import table as recovery_by_hops
+from .questions._recovery_by_rule import table as recovery_by_rule
 from .questions._reparse import table as reparse
 from .questions._repeat_variance import table as repeat_variance
 from .questions._reversals import table as reversals
 from .questions._review_agreement import table as review_agreement
 from .questions._robustness import table as robustness
+from .questions._token_cost import table as token_cost

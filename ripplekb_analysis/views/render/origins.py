@@ -5,10 +5,6 @@ import pandas as pd
 from .frames import records
 
 PUBLISHED = "Published by the benchmark's authors, not computed here."
-OTHER_ITEMS = (
-    "The items differ: the published figures come from the authors' own, which are not public. "
-    "Only a study of those very items could reproduce or contradict them."
-)
 INFERRED = "The counts are inferred from the rounded published figures; the authors give none."
 INTERVAL_KINDS = {
     "published": "Published",

@@ -11,6 +11,7 @@ from ...metrics import describe
 
 Record = Mapping[str, Any]
 UNDEFINED = "n/a"
+_NO_INTERVAL = ("rank_low", "p_low")
 
 
 def _rounded(value: float, digits: int, avoid: Container[float | Decimal] = ()) -> str:
@@ -28,7 +29,7 @@ def _rounded(value: float, digits: int, avoid: Container[float | Decimal] = ()) 
 
 def _digits(value: float, metric: str, avoid: Iterable[int]) -> str:
     scale, digits = (100, 0) if describe(metric).percent else (1, 2)
-    if metric.endswith("_tokens"):
+    if isinf(describe(metric).bounds[1]):
         digits = 0
     return _rounded(value * scale, digits, [scale * end for end in avoid])
 
@@ -168,7 +169,7 @@ def settings(frame: pd.DataFrame) -> list[str]:
         notes.append(f"Rankings are read to a depth of {at}{where}.")
     if parser := only(frame, "parser"):
         notes.append(f"Replies are read by the {parser} parser.")
-    lows = frame[[name for name in frame if str(name).endswith("_low") and name != "rank_low"]]
+    lows = frame[[name for name in frame if str(name).endswith("_low") and name not in _NO_INTERVAL]]
     if lows.notna().any(axis=None) and only(frame, "method") != "exact":
         level = only(frame, "confidence_level")
         name = "Intervals" if level is None else f"{stated_percent(level)} intervals"
