@@ -20,6 +20,7 @@ from .timing import side_by_side
 
 N_RESAMPLES = 10_000
 ESTIMATE_GOALS = {(150, 16): 3, (2_000, 8): 15, (20_000, 2): 200}
+PERCENTILE_GOALS = {(2_000, 8): 15}
 COMPARE_GOAL = 10
 
 
@@ -124,9 +125,9 @@ def time_estimate(n_items, n_systems, goal):
     assert np.allclose(ours["estimate"], columns.mean(axis=1), rtol=0, atol=1e-12)
     check_intervals(ours, theirs, n_items, 0.1)
     percentile = partial(rk.estimate, scores, method="percentile")
-    check_intervals(
-        side_by_side(f"{work}, percentile", percentile, peers, rounds=1)[0], theirs, n_items, 0.04
-    )
+    goal = PERCENTILE_GOALS.get((n_items, n_systems))
+    ours, _ = side_by_side(f"{work}, percentile", percentile, peers, goal, rounds=3)
+    check_intervals(ours, theirs, n_items, 0.04)
 
 
 def time_compare(n_items=150, n_systems=16):

@@ -7,10 +7,14 @@ import pandas as pd
 
 
 class System(NamedTuple):
-    """A system that finds each affected unit with chance ``rate`` if its reply is readable."""
+    """A system that finds each affected unit with chance ``rate`` if its reply is readable.
+
+    ``repeats`` keeps only that many of the population's.
+    """
 
     rate: float
     unreadable: float = 0.0
+    repeats: int | None = None
 
     @property
     def mean(self):
@@ -56,7 +60,8 @@ class Population(NamedTuple):
             values = found.sum(axis=-1) / units * (drawn[..., 0] >= system.unreadable)
             trial, item, repeat = np.indices(shape).reshape(3, -1)
             keys = {"trial": trial, "item_id": item, "source_id": source[item], "repeat": repeat}
-            return pd.DataFrame({"system": name, **keys, self.metric: values.ravel()})
+            frame = pd.DataFrame({"system": name, **keys, self.metric: values.ravel()})
+            return frame[repeat < (system.repeats or self.repeats)]
 
         ours = luck()
         frames = [rows("a", self.system, ours)]

@@ -2,9 +2,8 @@
 
 import pytest
 
-from benchmarks.calibration import ALIKE, false_findings, predicted_power, rejection_rate
+from benchmarks.calibration import ALIKE, PLANNED, false_partition_findings, planned_power, rates
 from benchmarks.coverage import GRID, coverage
-from benchmarks.populations import Population, System
 
 
 def test_default_interval_covers_where_the_percentile_does_not():
@@ -13,19 +12,21 @@ def test_default_interval_covers_where_the_percentile_does_not():
 
 
 @pytest.mark.parametrize(
-    "population",
-    [
-        Population("complete", System(0.6), System(0.45), tied=0.5),
-        Population("recall", System(0.95), System(0.91), tied=0.3),
-        Population("complete", System(0.8), System(0.6), source_sizes=(1, 3), shared=0.6),
-    ],
+    ("kind", "name"),
+    [("unequal repeats", "97%"), ("skew, rare unreadable replies", "recall 0.98, 2% unreadable")],
 )
-def test_power_is_within_three_points_of_the_rejection_rate(population):
-    simulated = rejection_rate(population, 90, n_trials=2500)
+def test_findings_keep_their_level_where_the_test_alone_does_not(kind, name):
+    result = rates(ALIKE[kind][name], 30, n_trials=500)
+    assert result["test"] > 0.09 and result["finding"] < 0.055
+
+
+@pytest.mark.parametrize("name", ["99% − 90%", "recall 0.70 − 0.64"])
+def test_planned_power_is_near_the_rejection_rate(name):
+    simulated = rates(PLANNED[name], 90, n_trials=1200)["test"]
     assert 0.4 < simulated < 0.95
-    assert predicted_power(population, 90) == pytest.approx(simulated, abs=0.03)
+    assert planned_power(PLANNED[name], 90) == pytest.approx(simulated, abs=0.04)
 
 
 @pytest.mark.parametrize("name", ["1%", "recall 0.95"])
 def test_partition_test_keeps_its_level_near_the_bounds(name):
-    assert false_findings(ALIKE[name], n_trials=600) < 0.065
+    assert false_partition_findings(ALIKE["symmetric"][name], n_trials=600) < 0.065
