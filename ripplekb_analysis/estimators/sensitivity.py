@@ -46,10 +46,8 @@ class PowerModel:
         # Either system has the same share of the variance that 0/1 scores of its mean would have.
         share = min(self.sample.variance_of_mean * self.sample.n_sources / ours, 1e6)
         effect = difference / math.sqrt(max(share * (ours + theirs - 2 * covariance), 1e-18))
-        # The far tail is negligible, and scipy gives NaN for it at large effects.
-        return float(
-            TTestPower().power(min(effect, 1e3 / n**0.5), n, alpha / 2, alternative="larger")
-        )
+        power = TTestPower().power(min(effect, 1e3 / n**0.5), n, alpha / 2, alternative="larger")
+        return 1.0 if np.isnan(power) else float(power)  # NaN where the chance of a miss underflows
 
     def detectable(self, target: float, alpha: float) -> float:
         """The smallest difference with this power; NaN if the study is too small for any."""

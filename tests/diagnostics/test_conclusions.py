@@ -8,6 +8,7 @@ from statsmodels.stats.power import TTestPower
 
 import ripplekb_analysis as rk
 from ripplekb_analysis import diagnostics
+from tests.estimators.frames import recalls as random_recalls
 from tests.studies import random_study
 
 NAMES = [
@@ -241,6 +242,15 @@ def test_copies_within_a_source_add_no_power(study_of):
 def test_power_is_defined_at_the_extremes(study_of, values, difference):
     rows = diagnostics.power(study_of({"a": values}), difference=difference)
     assert rows["power"].between(0, 1).all() and (rows["items_needed"] >= 6).all()
+
+
+def test_power_is_defined_at_any_rate(study_of):
+    rates = np.linspace(0.02, 0.98, 25)
+    study = study_of({f"s{at}": random_recalls(150, rate, at) for at, rate in enumerate(rates)})
+    rows = diagnostics.power(study)
+    assert (rows["detectable"] < rows["detectable_adjusted"]).all()
+    assert (rows["items_needed"] < rows["items_needed_adjusted"]).all()
+    assert ((rows["power"] >= 0.8) == (rows["detectable"] <= 0.05)).all()
 
 
 def test_five_items_can_detect_nothing(study_of):

@@ -13,7 +13,10 @@ def test_default_interval_covers_where_the_percentile_does_not():
 
 @pytest.mark.parametrize(
     ("kind", "name"),
-    [("unequal repeats", "97%"), ("skew, rare unreadable replies", "recall 0.98, 2% unreadable")],
+    [
+        ("unequal repeats", "97%"),
+        ("skew, rare unreadable replies", "recall 0.9, 5% unreadable, tied"),
+    ],
 )
 def test_findings_keep_their_level_where_the_test_alone_does_not(kind, name):
     result = rates(ALIKE[kind][name], 30, n_trials=500)
