@@ -40,7 +40,7 @@ def main():
             "ripplekb report on the example",
             lambda: with_our_driver(Path(scratch, "ours")),
             {"papermill and nbconvert": lambda: with_a_plain_loop(Path(scratch, "loop"))},
-            goal=2,
+            goal=5,
             rounds=3,
         )
     assert ours and ours == theirs, "the two sides wrote different tables"

@@ -6,11 +6,18 @@ from typing import Any
 import click
 
 from .. import reporting
-from .shared import interval_options, scoring_options, selection_options, study_arguments
+from .shared import (
+    interval_options,
+    loading_options,
+    scoring_options,
+    selection_options,
+    study_arguments,
+)
 
 
 @click.command()
 @study_arguments
+@loading_options
 @selection_options
 @scoring_options
 @interval_options
@@ -21,7 +28,7 @@ from .shared import interval_options, scoring_options, selection_options, study_
 @click.option("--timeout", default=3600, show_default=True, help="Seconds that one cell may take.")
 @click.option("--progress/--no-progress", default=True, help="Show a progress bar.")
 def report(**arguments: Any) -> None:
-    """Write report.html, with every table and figure.
+    """Write report.html and paper.tex, with every table and figure.
 
     Runs the numbered notebooks on STUDY, the example by default, and prints the page's path.
     """
@@ -33,11 +40,12 @@ def report(**arguments: Any) -> None:
 
 @click.command()
 @click.argument("folder", metavar="DIR")
-def init(folder: str) -> None:
-    """Copy the example study and the notebooks into DIR."""
-    reporting.init(folder)
+@click.option("--study", default="example", show_default=True, help="Or example-hard.")
+def init(folder: str, study: str) -> None:
+    """Copy a shipped study and the notebooks into DIR."""
+    reporting.init(folder, study)
     path = shlex.quote(folder)
     click.echo(
-        f"{folder} is now a copy of the example study; its notebooks/ analyse that copy.\n"
+        f"{folder} is now a copy of the {study} study; its notebooks/ analyse that copy.\n"
         f"Add your runs to its runs/ folder, then: ripplekb report {path}"
     )

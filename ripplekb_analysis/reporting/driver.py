@@ -1,55 +1,70 @@
-"""Running the notebooks side by side and publishing what they made."""
+"""``report``: from a study to the published page."""
 
 import os
+import sys
 from collections.abc import Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
-from dataclasses import asdict, replace
-from os import PathLike
+from contextlib import ExitStack, closing
+from dataclasses import replace
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, Unpack
 
-import nbformat
+import pandas as pd
 from tqdm.auto import tqdm
 
-from ..errors import InputError
-from ..io import EXAMPLE
-from ..options import check_whole_number
+from ..options import Loading, Options, check_whole_number
 from ..study import Study
 from .failure import unwinding_on_termination
-from .folders import KINDS, PAGE, Folders, choose_folders, publish
+from .folders import KINDS, PAGE, Folders, choose_folders, is_vacant, sole_writer
 from .handover import hand_over
-from .kernels import NotebookRun
-from .manifest import make_manifest, write_manifest
-from .notebook_files import numbered_notebooks
+from .kernels import Kernel
+from .manifest import Manifest, make_manifest
+from .notebook_files import numbered_notebooks, suits
+from .outline import Outline, read_outline
 from .page import render_page
-from .settings import check_settings
+from .paper import render_paper
+from .publishing import Files, publish
 from .subject import Subject
 
-FilePath = str | PathLike[str]
+FilePath = str | os.PathLike[str]
 
 
 def report(
-    study: Study | FilePath | None = None,
-    runs: Sequence[FilePath] | FilePath | None = None,
+    study: Study | pd.DataFrame | FilePath | Mapping[str, Any] | Sequence[Any] | None = None,
+    runs: FilePath | Sequence[FilePath] | Mapping[str, Any] | None = None,
     *,
+    partitions: str | Sequence[str] | None = None,
+    systems: str | Sequence[str] | None = None,
+    post_hoc: bool = True,
+    out: FilePath = ".",
+    name: str | None = None,
+    columns: Mapping[str, str] | None = None,
+    encoding: str | None = None,
+    wide: str | None = None,
+    missing: str = Loading.missing,
+    min_relevance: float | None = None,
     notebooks: FilePath | None = None,
     jobs: int | None = None,
     timeout: int | None = 3600,
     progress: bool = True,
-    **parameters: Any,
+    **options: Unpack[Options],
 ) -> Path:
     """Run the numbered notebooks and write ``results/<name>/`` and ``figures/<name>/``.
 
-    The folders change only once every notebook has finished. Files that a user added to an
-    earlier report are kept, and a folder that is not a report is refused.
+    The folders change only once every notebook has finished. A file there that you saved or
+    changed stays, or is set aside with a line on stderr that says where.
 
     Parameters
     ----------
-    study : Study or path, optional
-        The example study by default.
-    runs : list of paths, optional
-        Run files, as for ``load``.
+    study, runs, columns, encoding, wide, missing, min_relevance
+        As for ``load``; ``study`` may also be a loaded one. The example study by default.
+    partitions, systems, post_hoc
+        As for ``Study.select``.
+    out : path
+        Where ``results/`` and ``figures/`` go.
+    name : str, optional
+        The report's folder in each; by default the study's name and each changed setting.
     notebooks : path, optional
         A folder of notebooks to run in place of the package's own.
     jobs : int, optional
@@ -58,11 +73,8 @@ def report(
         The seconds that one cell may take.
     progress : bool
         Whether to show a progress bar.
-    **parameters
-        The notebooks' other parameters: ``partitions``, ``systems``, ``post_hoc``, ``budget``,
-        ``k``, ``parser``, ``method``, ``confidence_level``, ``n_resamples``, ``seed``, ``out``
-        (default ``"."``), ``name``, ``columns`` and ``encoding``. The default name is the
-        study's, followed by each changed setting.
+    **options
+        ``budget``, ``k``, ``parser``, ``method``, ``confidence_level``, ``n_resamples``, ``seed``.
 
     Returns
     -------
@@ -75,85 +87,70 @@ def report(
         For a bad parameter or file, before any notebook starts.
     ReportError
         If a notebook fails.
-
-    Examples
-    --------
-    >>> import ripplekb_analysis as rk
-    >>> rk.report(partitions=["report"]).as_posix()  # doctest: +SKIP
-    'results/example-report/report.html'
-    >>> rk.report(partition="report")
-    Traceback (most recent call last):
-    ripplekb_analysis.errors.InputError: unknown parameter 'partition'; use one of: study, ...
     """
-    for name, value in (("jobs", jobs), ("timeout", timeout)):
+    for option, value in (("jobs", jobs), ("timeout", timeout)):
         if value is not None:
-            check_whole_number(name, value, 1, 10**6)
-    subject = _subject(study, {"runs": runs, **parameters}, notebooks)
-    target = choose_folders(subject)
-    manifest = make_manifest(subject)
+            check_whole_number(option, value, 1, 10**6)
+    parameters = {
+        **{"study": study, "runs": runs, "out": out, "name": name},
+        **{"partitions": partitions, "systems": systems, "post_hoc": post_hoc},
+        **{"columns": columns, "encoding": encoding, "wide": wide},
+        **{"missing": missing, "min_relevance": min_relevance, **options},
+    }
     sources = numbered_notebooks(notebooks)
 
-    with unwinding_on_termination(), TemporaryDirectory(prefix="ripplekb-") as scratch:
-        draft = Folders(Path(scratch), target.name)
-        for kind in KINDS:
-            draft[kind].mkdir(parents=True)
-        executions = [NotebookRun(path, asdict(subject.settings), draft.out) for path in sources]
+    with unwinding_on_termination(), ExitStack() as stack:
+        scratch = Path(stack.enter_context(TemporaryDirectory(prefix="ripplekb-")))
+        n_kernels = min(jobs or _n_cores(), len(sources))
+        kernels = [stack.enter_context(closing(Kernel(scratch))) for _ in range(n_kernels)]
+        subject = replace(Subject.load(parameters), notebooks=notebooks)
+        manifest = make_manifest(subject)
+        with sole_writer(subject.settings.out, create=False):
+            label = f"Report {choose_folders(subject).name}"
+        draft = hand_over(subject.loaded, scratch)
+
+        from .execution import NotebookRun, execute_all  # slow to import; the kernels now start
+
+        chosen = [path for path in sources if suits(path, subject.study)]
+        executions = [NotebookRun(path, subject.settings.parameters) for path in chosen]
         n_cells = sum(run.n_code_cells for run in executions)
-        label = f"Report {target.name}"
         with tqdm(
             desc=label, total=n_cells, unit="cell", mininterval=1, disable=not progress
         ) as bar:
-            _execute(executions, hand_over(subject, draft), jobs or _n_cores(), timeout, bar)
+            execute_all(executions, kernels, timeout, bar.update)
 
+        outline = read_outline(run.notebook for run in executions)
+        files = {
+            f"{kind}/{path.name}": path.read_bytes()
+            for kind in KINDS
+            for path in draft[kind].glob("*")
+        }
+        files |= {f"results/{run.path.name}": run.to_bytes() for run in executions}
+        files[f"results/{PAGE}"] = render_page(outline, subject, manifest).encode()
+        target = _publish(files, outline, subject, manifest)
+    return Path(subject.settings.out, "results", target.name, PAGE)
+
+
+def _publish(files: Files, outline: Outline, subject: Subject, manifest: Manifest) -> Folders:
+    def into(folders: Folders) -> Folders:
+        paper = render_paper(outline, subject, folders.name).encode()
+        if said := publish({**files, "results/paper.tex": paper}, manifest, folders):
+            print(said, file=sys.stderr)
+        return folders
+
+    with sole_writer(subject.settings.out):
         target = choose_folders(subject)  # another report may have taken the name meanwhile
-        executed = {run.path.name: run.notebook for run in executions}
-        for file_name, notebook in executed.items():
-            draft.write("results", file_name, f"{nbformat.writes(notebook)}\n".encode())
-        page = render_page(executed.values(), subject, manifest, target.name)
-        draft.write("results", PAGE, page.encode())
-        for kind in KINDS:
-            manifest["outputs"][kind] = sorted(path.name for path in draft[kind].iterdir())
-        write_manifest(draft["results"], manifest)
-        publish(draft, target)
-    return target["results"] / PAGE
-
-
-def _subject(
-    study: Study | FilePath | None, parameters: Mapping[str, Any], notebooks: FilePath | None
-) -> Subject:
-    if not isinstance(study, Study):
-        return replace(
-            Subject.load(check_settings({"study": study, **parameters})), notebooks=notebooks
-        )
-    for name in study.loaded_with:
-        if parameters.get(name) is not None:
-            raise InputError(f"{name} goes to rk.load, since this study is already loaded")
-    path = None if study.path == EXAMPLE else study.path
-    return Subject(
-        study, check_settings({**parameters, "study": path, **study.loaded_with}), notebooks
-    )
-
-
-def _execute(
-    runs: Sequence[NotebookRun],
-    environment: Mapping[str, str],
-    jobs: int,
-    timeout: int | None,
-    bar: tqdm,
-) -> None:
-    longest_first = sorted(runs, key=lambda run: -run.n_code_cells)
-    with ThreadPoolExecutor(jobs) as pool:
         try:
-            work = [
-                pool.submit(run.execute, environment, timeout, bar.update) for run in longest_first
-            ]
-            for finished in as_completed(work):
-                finished.result()
-        except BaseException:
-            pool.shutdown(wait=False, cancel_futures=True)
-            for run in runs:
-                run.stop()
-            raise
+            return into(target)
+        except PermissionError as error:  # Windows does not move a file that is open
+            spares = (Folders(target.out, f"{target.name}-new{number}") for number in count(1))
+            spare = into(next(one for one in spares if all(is_vacant(one[k]) for k in KINDS)))
+            print(
+                f"{error.filename} is open or protected, so the earlier report stays "
+                f"and the new one is in {spare['results']}",
+                file=sys.stderr,
+            )
+            return spare
 
 
 def _n_cores() -> int:

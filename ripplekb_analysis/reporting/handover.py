@@ -2,25 +2,28 @@
 
 import os
 import pickle
+from functools import cache
 from pathlib import Path
 
+from ..study import Study
 from .folders import Folders
-from .subject import Subject
 
-_VARIABLE = "RIPPLEKB_HANDOVER"
-
-
-def hand_over(subject: Subject, draft: Folders) -> dict[str, str]:
-    """Store both in the draft's private folder; give the environment that leads to them."""
-    path = draft.out / "handover.pickle"
-    with path.open("wb") as file:
-        pickle.dump((Subject(subject.loaded, subject.settings), draft), file, protocol=5)
-    return {_VARIABLE: str(path)}
+VARIABLE = "RIPPLEKB_DRAFT"  # names the report's private folder
+_STUDY = "study.pickle"
 
 
-def take_over() -> tuple[Subject, Folders] | None:
-    """What the driver stored, or None in a notebook that runs alone."""
-    if _VARIABLE not in os.environ:
+def hand_over(study: Study, scratch: Path) -> Folders:
+    """Store the study where the kernels look for it, and give the draft's folders."""
+    with (scratch / _STUDY).open("wb") as file:
+        pickle.dump(study, file, protocol=5)
+    return Folders(scratch, "draft")
+
+
+@cache
+def take_over() -> tuple[Study, Folders] | None:
+    """The driver's study and the draft's folders, or None in a notebook that runs alone."""
+    if VARIABLE not in os.environ:
         return None
-    with Path(os.environ[_VARIABLE]).open("rb") as file:
-        return pickle.load(file)
+    scratch = Path(os.environ[VARIABLE])
+    with (scratch / _STUDY).open("rb") as file:
+        return pickle.load(file), Folders(scratch, "draft")

@@ -7,7 +7,6 @@ from typing import Any
 from urllib.parse import quote
 
 from .notebook_files import NOTEBOOKS, copy_notebook, read_notebook
-from .settings import check_settings
 from .subject import Subject
 from .this_python import ThisPythonOnly
 
@@ -19,8 +18,8 @@ def explorer_notebook(parameters: Mapping[str, Any]) -> Path:
 
     It stays there, so that what the user adds to it is kept.
     """
-    subject = Subject.load(check_settings(parameters))
-    chosen = {name: getattr(subject.settings, name) for name in parameters}
+    subject = Subject.load(parameters)
+    chosen = {name: subject.settings.parameters[name] for name in parameters}
     wanted = [f"{name} = {value!r}" for name, value in chosen.items()]
     for number in count(1):
         path = Path(f"explore-{subject.default_name}{f'-{number}' * (number > 1)}.ipynb")

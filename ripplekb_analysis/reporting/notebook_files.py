@@ -7,28 +7,35 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-import nbformat
-
-from .. import io
-from ..errors import InputError
+from ..errors import InputError, unknown_name
 from ..io.atomic import atomic_path, write_text
+from ..io.folders import EXAMPLES
+from ..study import Study
 from .folders import is_vacant
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 # Inside the package in a wheel, and beside it in a checkout.
 NOTEBOOKS = (_PACKAGE if (_PACKAGE / "notebooks").is_dir() else _PACKAGE.parent) / "notebooks"
+_PAPER = "00_paper.ipynb"
 
 
 def numbered_notebooks(folder: str | PathLike[str] | None = None) -> list[Path]:
-    """The notebooks that make a report, in order."""
+    """The notebooks that make a report, in the page's order: the post follows the study."""
     folder = Path(folder or NOTEBOOKS)
     if notebooks := sorted(folder.glob("[0-9][0-9]_*.ipynb")):
-        return notebooks
+        return sorted(notebooks, key=lambda path: path.name == _PAPER)
     raise InputError("holds no notebook with a name such as 01_headline.ipynb", folder)
 
 
-def read_notebook(path: Path) -> nbformat.NotebookNode:
+def suits(notebook: Path, study: Study) -> bool:
+    """Whether a report includes a notebook: that on the post needs a system mapped to it."""
+    return notebook.name != _PAPER or any(study.system_info[s].published for s in study.systems)
+
+
+def read_notebook(path: Path) -> Any:
     """A notebook file's content."""
+    import nbformat  # slow, and not needed before a report's kernels have been started
+
     try:
         return nbformat.read(path, as_version=4)
     except (ValueError, nbformat.ValidationError) as error:
@@ -37,6 +44,8 @@ def read_notebook(path: Path) -> nbformat.NotebookNode:
 
 def copy_notebook(source: Path, target: Path, parameters: Mapping[str, Any]) -> None:
     """Copy a notebook with other values in its parameters cell."""
+    import nbformat
+
     notebook = read_notebook(source)
 
     def assign(line: re.Match[str]) -> str:
@@ -51,28 +60,22 @@ def copy_notebook(source: Path, target: Path, parameters: Mapping[str, Any]) -> 
     write_text(target, nbformat.writes(notebook) + "\n")
 
 
-def init(folder: str | PathLike[str]) -> Path:
-    """Make a folder a copy of the example study, with notebooks that analyse that copy.
+def init(folder: str | PathLike[str], study: str = "example") -> Path:
+    """Make a folder a copy of a shipped study, with notebooks that analyse that copy.
 
     Parameters
     ----------
     folder : path
         A new or empty folder.
+    study : {"example", "example-hard"}
 
     Returns
     -------
     Path
         The folder, absolute.
-
-    Examples
-    --------
-    >>> import tempfile
-    >>> import ripplekb_analysis as rk
-    >>> with tempfile.TemporaryDirectory() as scratch:
-    ...     study = rk.reporting.init(scratch)
-    ...     (study / "items.jsonl").exists(), (study / "notebooks" / "01_headline.ipynb").exists()
-    (True, True)
     """
+    if study not in EXAMPLES:
+        raise unknown_name("study", study, EXAMPLES)
     folder = Path(folder).expanduser().resolve()
     if not is_vacant(folder):
         raise InputError("exists and is not empty; name a new folder", folder)
@@ -81,7 +84,7 @@ def init(folder: str | PathLike[str]) -> Path:
     with atomic_path(folder / "notebooks") as notebooks:
         for source in NOTEBOOKS.glob("*.ipynb"):
             copy_notebook(source, notebooks / source.name, {"study": str(folder)})
-    for source in io.EXAMPLE.glob("[!.]*"):
+    for source in EXAMPLES[study].glob("[!.]*"):
         with atomic_path(folder / source.name) as scratch:
             if source.is_dir():
                 shutil.copytree(source, scratch, copy_function=shutil.copyfile)

@@ -2,73 +2,75 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from ..errors import InputError, unknown_name
 from ..io.folders import check_name
 from ..items import partition_name
-from ..options import Interval, Options, Scoring, split_options
+from ..options import LOADING, OPTIONS, check_options
+
+DEFAULTS: dict[str, Any] = {
+    "study": None,
+    "runs": None,
+    "partitions": None,
+    "systems": None,
+    "post_hoc": True,
+    **{name: option.default for name, option in OPTIONS.items()},
+    "out": ".",
+    "name": None,
+}
 
 
 @dataclass(frozen=True)
 class Settings:
-    """A notebook's parameters as JSON types, the only kind that papermill passes intact."""
+    """A notebook's parameters as JSON types, the only kind that papermill passes intact.
 
-    study: str | None = None
-    runs: list[str] | None = None
-    partitions: list[str] | None = None
-    systems: list[str] | None = None
-    post_hoc: bool = True
-    budget: float | None = None
-    k: int | None = None
-    parser: str = Scoring.parser
-    method: str = Interval.method
-    confidence_level: float = Interval.confidence_level
-    n_resamples: int = Interval.n_resamples
-    seed: int = Interval.seed
-    out: str = "."
-    name: str | None = None
-    columns: dict[str, str] | None = None
-    encoding: str | None = None
+    ``options`` holds the keywords of every diagnostic, and ``loading`` those of ``load``.
+    """
+
+    study: str | None
+    runs: list[str] | None
+    partitions: list[str] | None
+    systems: list[str] | None
+    post_hoc: bool
+    out: str
+    name: str | None
+    options: dict[str, Any]
+    loading: dict[str, Any]
 
     @property
-    def options(self) -> dict[str, Any]:
-        """The keywords that every diagnostic takes."""
-        return {name: getattr(self, name) for name in Options.__annotations__}
-
-
-PARAMETERS = tuple(field.name for field in fields(Settings))
+    def parameters(self) -> dict[str, Any]:
+        """Every parameter by name."""
+        values = vars(self) | self.options | self.loading
+        return {name: values[name] for name in DEFAULTS}
 
 
 def check_settings(given: Mapping[str, Any]) -> Settings:
     """Check every name and value, and bring equal settings to one spelling."""
-    for name in sorted(given.keys() - {*PARAMETERS}):
-        raise unknown_name("parameter", name, PARAMETERS)
-    values = asdict(Settings()) | dict(given)
-
-    values["out"] = str(Path(_text("out", values["out"])).expanduser())
-    for name in ("study", "name", "encoding", "parser", "method"):
-        if values[name] is not None:
-            values[name] = _text(name, values[name])
-    for name in ("runs", "partitions", "systems"):
-        values[name] = _texts(name, values[name])
-    if values["partitions"]:
-        values["partitions"] = sorted({*map(partition_name, values["partitions"])})
-    if values["systems"]:
-        values["systems"] = sorted({*values["systems"]})
-    if values["name"] is not None:
-        check_name(values["name"])
-    values["post_hoc"] = _truth("post_hoc", values["post_hoc"])
-    values["columns"] = _columns(values["columns"])
-
-    scoring, interval = split_options(Settings(**values).options)
-    values["budget"] = None if scoring.budget is None else float(str(scoring.budget))
-    values["k"] = None if scoring.k is None else int(scoring.k)
-    values["confidence_level"] = float(interval.confidence_level)
-    values["n_resamples"], values["seed"] = int(interval.n_resamples), int(interval.seed)
-    return Settings(**values)
+    for name in sorted(given.keys() - DEFAULTS.keys()):
+        raise unknown_name("parameter", name, DEFAULTS)
+    values = DEFAULTS | dict(given)
+    options = check_options({name: values[name] for name in OPTIONS}, OPTIONS)
+    options["columns"] = options["columns"] or None
+    study, name = (
+        None if values[one] is None else _text(one, values[one]) for one in ("study", "name")
+    )
+    runs, partitions, systems = (
+        _texts(one, values[one]) for one in ("runs", "partitions", "systems")
+    )
+    return Settings(
+        study=study,
+        runs=runs,
+        partitions=partitions and sorted({*map(partition_name, partitions)}),
+        systems=systems and sorted({*systems}),
+        post_hoc=_truth("post_hoc", values["post_hoc"]),
+        out=str(Path(_text("out", values["out"])).expanduser()),
+        name=None if name is None else check_name(name),
+        options={one: value for one, value in options.items() if one not in LOADING},
+        loading={one: options[one] for one in LOADING},
+    )
 
 
 def _text(name: str, value: Any) -> str:
@@ -95,12 +97,3 @@ def _truth(name: str, value: Any) -> bool:
     if spelling not in ("true", "false"):
         raise InputError(f"{name} must be True or False, not {value!r}")
     return spelling == "true"
-
-
-def _columns(value: Any) -> dict[str, str] | None:
-    if value is None:
-        return None
-    if not isinstance(value, Mapping):
-        raise InputError(f"columns must map a table's headers to column names, not {value!r}")
-    pairs = ((_text("columns", header), _text("columns", name)) for header, name in value.items())
-    return dict(sorted(pairs)) or None

@@ -4,17 +4,21 @@ import hashlib
 import json
 import os
 import re
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
+
 from .. import io
 from ..errors import InputError
-from ..io.folders import stem
+from ..io.folders import EXAMPLES, stem
+from ..options import DEFAULT_BUDGET, Loading, Scoring, fixed_k, for_score
 from ..scoring import score
 from ..study import Study
-from .settings import Settings, check_settings
+from .settings import DEFAULTS, Settings, check_settings
 
 _LONGEST_PART = 40
 # How a changed setting shows in the default name.
@@ -26,7 +30,11 @@ _NAME_PARTS = {
     "confidence_level": "level{:g}",
     "n_resamples": "resamples{}",
     "seed": "seed{}",
+    "missing": "missing-{}",
+    "min_relevance": "relevance{:g}",
 }
+# Part of a report's identity only when they are set, so that 0.1.0's reports keep theirs.
+_SINCE_0_2 = ("wide", "missing", "min_relevance")
 
 
 @dataclass(frozen=True)
@@ -38,12 +46,21 @@ class Subject:
     notebooks: str | os.PathLike[str] | None = None
 
     @classmethod
-    def load(cls, settings: Settings) -> "Subject":
-        """Read the study that the settings name."""
-        study = io.load(
-            settings.study, settings.runs, columns=settings.columns, encoding=settings.encoding
-        )
-        return cls(study, settings)
+    def load(cls, parameters: Mapping[str, Any]) -> "Subject":
+        """Check the parameters, then load their study, unless it is loaded already."""
+        study, runs = parameters.get("study"), parameters.get("runs")
+        if not (_is_data(study) or _is_data(runs)):
+            settings = check_settings(parameters)
+            return cls(io.load(settings.study, settings.runs, **settings.loading), settings)
+        loading = check_settings({**parameters, "study": None, "runs": None}).loading
+        if not isinstance(study, Study):
+            study = io.load(study, runs, **loading)
+        elif runs is not None or loading != vars(Loading()):
+            names = ", ".join(["runs", *loading])
+            raise InputError(f"this study is already loaded, so give rk.load any of: {names}")
+        files = study.loaded_with.get("runs")
+        origin = {"study": study.path, "runs": [*files.values()] if _is_data(files) else files}
+        return cls(study, check_settings({**parameters, **study.loaded_with, **origin}))
 
     @cached_property
     def study(self) -> Study:
@@ -54,31 +71,36 @@ class Subject:
         )
         if not study.systems:
             raise InputError("has no runs to report on; `ripplekb run` makes one", study.path)
-        if study.table is not None:  # it may lack this budget or parser
-            score(study, budget=chosen.budget, k=chosen.k, parser=chosen.parser)
         return study
 
     @cached_property
-    def full_study(self) -> Study:
-        """The chosen systems on every partition."""
-        return self.loaded.select(systems=self.study.systems)
+    def scoring(self) -> Scoring:
+        """The parser and the depth. A scored table may lack these, or settle the depth itself."""
+        given = for_score(self.settings.options)
+        if self.study.table is not None:
+            first = score(self.study, **given).head(1)
+            k = fixed_k(first).item()
+            given |= {"budget": first["budget"].item()} if pd.isna(k) else {"k": int(k)}
+        return Scoring(**given)
 
     @cached_property
     def analysis(self) -> dict[str, Any]:
         """The settings that decide the results, without those that say where files are."""
-        settings = self.settings
+        values = self.settings.parameters | vars(self.scoring)
         # A study may have been narrowed before it came here.
-        if len(self.study.partitions) < len(self.loaded.loaded_partitions):
-            settings = replace(settings, partitions=sorted(self.study.partitions))
-        if not settings.systems and len(self.loaded.systems) < len(self.loaded.system_info):
-            settings = replace(settings, systems=self.loaded.systems)
-        places = ("study", "runs", "out", "name")
-        return {name: value for name, value in asdict(settings).items() if name not in places}
+        whole = self.loaded.whole
+        if len(self.study.partitions) < len(whole.partitions):
+            values["partitions"] = sorted(self.study.partitions)
+        if values["systems"] or self.loaded.systems != whole.systems:
+            values["systems"] = self.study.systems
+        unset = [name for name in _SINCE_0_2 if values[name] == DEFAULTS[name]]
+        left_out = ("study", "runs", "out", "name", *unset)
+        return {name: value for name, value in values.items() if name not in left_out}
 
     @property
     def default_name(self) -> str:
         """The study's name followed by each changed setting, such as ``example-report-k10``."""
-        analysis, default = self.analysis, check_settings({})
+        analysis, default = self.analysis, DEFAULTS | {"budget": DEFAULT_BUDGET}
         runs = [stem(Path(run)) for run in self.settings.runs or ()]
         parts = [self.study.name]
         parts += [
@@ -90,25 +112,34 @@ class Subject:
         parts += [
             pattern.format(analysis[name])
             for name, pattern in _NAME_PARTS.items()
-            if analysis[name] not in (None, getattr(default, name))
+            if analysis.get(name) not in (None, default[name])
         ]
         return _slug("-".join(_slug(part, _LONGEST_PART) for part in parts), 3 * _LONGEST_PART)
+
+    @cached_property
+    def memory_hash(self) -> str | None:
+        """The SHA-256 of the scores of a study that has no file for some part."""
+        if not self.study.in_memory:
+            return None
+        rows = pd.util.hash_pandas_object(score(self.study, **vars(self.scoring)), index=False)
+        return hashlib.sha256(rows.to_numpy().tobytes()).hexdigest()
 
     @property
     def identity(self) -> str:
         """Equal for two reports if the later should replace the earlier.
 
         It follows where the study is and not what it holds, so that adding a run renews a report.
+        A study in memory is nowhere, and is known by its scores.
         """
         paths = (self.study.path, *(self.settings.runs or ()), self.notebooks)
         places = [self._place(path) for path in paths if path]
-        in_memory = [name for name, run in self.study.runs.items() if run.path is None]
-        return short_hash([places, in_memory, self.analysis])
+        return short_hash([places, self.memory_hash or [], self.analysis])
 
     def _place(self, path: str | os.PathLike[str]) -> str:
         path = Path(path).expanduser().resolve()
-        if path == io.EXAMPLE.resolve():
-            return "<example>"
+        for name, shipped in EXAMPLES.items():
+            if path == shipped.resolve():
+                return f"<{name}>"
         out = Path(self.settings.out).resolve()
         return Path(os.path.relpath(path, out) if path.drive == out.drive else path).as_posix()
 
@@ -116,6 +147,12 @@ class Subject:
 def short_hash(value: Any) -> str:
     """Twelve hex digits that stand for any JSON value."""
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:12]
+
+
+def _is_data(value: Any) -> bool:
+    """Whether a study or its runs are given as objects, and not as paths."""
+    entries = value if isinstance(value, list | tuple) else [value]
+    return any(isinstance(entry, Study | pd.DataFrame | Mapping) for entry in entries)
 
 
 def _slug(text: str, longest: int) -> str:

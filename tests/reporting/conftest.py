@@ -2,7 +2,7 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from ripplekb_analysis.reporting.settings import Settings
+from ripplekb_analysis.reporting.settings import DEFAULTS
 from tests.studies import random_study
 
 START = 'import ripplekb_analysis as rk\nsession = rk.reporting.start(globals(), "trial")'
@@ -20,7 +20,7 @@ def write_notebook(tmp_path):
     """Writes a notebook whose own cells start at number 4, and gives its folder."""
 
     def write(*sources, name="01_trial", start=True):
-        defaults = "\n".join(f"{key} = {value!r}" for key, value in vars(Settings()).items())
+        defaults = "\n".join(f"{key} = {value!r}" for key, value in DEFAULTS.items())
         cells = [
             new_markdown_cell(f"# Chapter {name}\n## A question"),
             new_code_cell(defaults, metadata={"tags": ["parameters"]}),

@@ -10,6 +10,7 @@ import time
 from hashlib import sha256
 from pathlib import Path
 
+import pandas as pd
 import psutil
 import pytest
 
@@ -59,9 +60,9 @@ def test_the_page_and_manifest_are_safe_portable_and_repeatable(
     assert page.index("&lt;b&gt;x ran.") < page.index(">Contents<") < page.index("<table")
     assert page.count("data:image/png;base64") == 2
     assert "This needs &lt;i&gt;more" in page
-    assert not re.search(r"<script|<b>|<link|https?:|session\.|a path would follow", page)
+    assert not re.search(r"<script|<b>|<link|src=.http|session\.|a path would follow", page)
     for address in re.findall(r'href="([^"]+)"', page):
-        assert f'id="{address[1:]}"' in page or Path("out/results/depots", address).is_file()
+        assert f'id="{address[1:]}"' in page or address == "https://telegrapher.ai/blog/ripplekb/"
 
     manifest = json.loads(files["results/depots/manifest.json"])
     key_hash = sha256((study / "items.jsonl").read_bytes()).hexdigest()
@@ -89,6 +90,22 @@ def test_a_failure_names_the_cell_and_leaves_nothing(study, write_notebook, sour
         child for child in psutil.Process().children() if "ipykernel" in str(child.cmdline())
     ]
     assert not Path("out").exists()
+
+
+def test_each_of_a_users_notebooks_has_a_fresh_kernel_and_a_frame_is_a_study(study, write_notebook):
+    notebooks = write_notebook(
+        "import os; print('fresh:', not hasattr(os, 'left_behind'))",
+        "session.show('headline', rk.estimate(rk.score(session.study, **session.scoring)))",
+        name="02_second",
+    )
+    write_notebook("import os; os.left_behind = True", "pass", "pass", name="01_first")
+    scores = rk.score(rk.load(study), k=5)
+    page = rk.report(scores, notebooks=notebooks, jobs=1, progress=False)
+    assert "fresh: True" in page.read_text()
+    saved = pd.read_csv(page.with_name("headline.csv")).set_index(["metric", "system"])["estimate"]
+    assert [*saved["recall"].sort_index()] == pytest.approx(
+        [*scores.groupby("system")["recall"].mean()]
+    )
 
 
 def test_a_cell_has_a_time_limit(study, write_notebook):

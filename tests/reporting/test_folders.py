@@ -7,28 +7,21 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import ripplekb_analysis as rk
-from ripplekb_analysis.reporting.folders import Folders, choose_folders, publish
-from ripplekb_analysis.reporting.manifest import make_manifest, write_manifest
+from ripplekb_analysis.reporting.folders import choose_folders
+from ripplekb_analysis.reporting.manifest import make_manifest
+from ripplekb_analysis.reporting.publishing import publish
 from ripplekb_analysis.reporting.settings import check_settings
 from ripplekb_analysis.reporting.subject import Subject
 from tests.studies import random_study
 
 
 def subject_of(study, **parameters):
-    return Subject.load(check_settings({"study": study, **parameters}))
+    return Subject.load({"study": study, **parameters})
 
 
-def publish_files(subject, text="first", table="a.csv"):
-    """Publish a made-up report, as the driver does after the notebooks."""
+def publish_files(subject):
     target = choose_folders(subject)
-    shutil.rmtree("draft", ignore_errors=True)
-    draft = Folders(Path("draft"), target.name)
-    outputs = {"results": [table, "report.html"], "figures": ["a.png"]}
-    for kind, names in outputs.items():
-        for name in names:
-            draft.write(kind, name, text.encode())
-    write_manifest(draft["results"], make_manifest(subject) | {"outputs": outputs})
-    publish(draft, target)
+    publish({"results/report.html": b"page"}, make_manifest(subject), target)
     return target
 
 
@@ -41,6 +34,7 @@ def publish_files(subject, text="first", table="a.csv"):
         ({"budget": 1.5, "parser": "unfence"}, "depots-budget1.5-unfence"),
         ({"k": 10, "method": "wilson", "seed": 7}, "depots-k10-wilson-seed7"),
         ({"confidence_level": 0.9, "n_resamples": 500}, "depots-level0.9-resamples500"),
+        ({"missing": "skip"}, "depots-missing-skip"),
         ({"runs": "depots/runs/s00.jsonl"}, "depots-s00"),
     ],
 )
@@ -50,7 +44,7 @@ def test_the_default_name_shows_each_changed_setting(study, parameters, name):
 
 def test_a_study_narrowed_beforehand_is_named_like_one_narrowed_by_parameters(study):
     choice = {"partitions": ["report"], "systems": ["s00"]}
-    narrowed = Subject(rk.load(study).select(**choice), check_settings({}))
+    narrowed = subject_of(rk.load(study).select(**choice))
     assert narrowed.default_name == "depots-report-s00"
     assert narrowed.identity == subject_of(study, **choice).identity
 
@@ -77,16 +71,6 @@ def test_two_studies_of_one_name_keep_their_own_reports(study):
     assert publish_files(subject_of(namesake)) == second
 
 
-def test_a_new_report_drops_stale_outputs_and_keeps_the_users_files(study, contents):
-    folders = publish_files(subject_of(study))
-    folders.write("results", "notes.txt", b"mine")
-    publish_files(subject_of(study), "second", table="b.csv")
-    found = contents(folders["results"])
-    assert found.keys() == {"b.csv", "manifest.json", "notes.txt", "report.html"}
-    assert (found["notes.txt"], found["report.html"]) == (b"mine", b"second")
-    assert [path.name for path in Path("results").iterdir()] == ["depots"]
-
-
 @pytest.mark.parametrize("file", ["results/depots/manifest.json", "figures/depots/a.png"])
 def test_a_folder_that_is_no_report_is_refused(study, file):
     Path(file).parent.mkdir(parents=True)
@@ -102,7 +86,8 @@ def test_a_budget_that_a_scored_table_lacks_is_refused_before_any_notebook_runs(
 
 
 def test_a_notebook_may_be_saved_into_its_own_results_folder(study, contents):
-    Folders(Path(), "depots").write("results", "executed.ipynb", b"{}")
+    Path("results/depots").mkdir(parents=True)
+    Path("results/depots/executed.ipynb").write_text("{}")
     rk.reporting.start({"study": study}, "trial")
     assert contents(Path("results/depots")).keys() == {"executed.ipynb", "manifest.json"}
 
@@ -112,36 +97,22 @@ def test_an_out_that_is_a_file_is_refused(study):
         rk.report(study, out=study / "items.jsonl")
 
 
-@pytest.mark.parametrize("moves_done", range(4))
-def test_an_interruption_while_publishing_restores_both_folders(
-    study, contents, monkeypatch, moves_done
-):
-    publish_files(subject_of(study))
-    before = contents(Path("results")), contents(Path("figures"))
-    rename, moves = Path.rename, []
-
-    def interrupted(source, target):
-        moves.append(rename(source, target))
-        if len(moves) == moves_done + 1:
-            raise KeyboardInterrupt
-
-    monkeypatch.setattr(Path, "rename", interrupted)
-    with pytest.raises(KeyboardInterrupt):
-        publish_files(subject_of(study), "second")
-    assert (contents(Path("results")), contents(Path("figures"))) == before
+def test_the_example_keeps_the_identity_that_its_first_reports_have():
+    assert Subject.load({}).identity == "8b8fb1cbe8af"
 
 
-def test_a_notebook_alone_never_mixes_its_files_into_a_report_of_other_inputs(study, contents):
-    report = publish_files(subject_of(study))
-    before = contents(report["results"])
+def test_a_label_names_the_same_report_as_its_system(study):
+    (study / "study.toml").write_text('[systems.s00]\nlabel = "Mine"\npost_hoc = true')
+    assert subject_of(study, systems="Mine †").identity == subject_of(study, systems="s00").identity
 
-    def save_headline(name):
-        session = rk.reporting.start({"study": study}, "trial")
-        session.table(name, rk.tables.headline(rk.estimate(rk.score(session.study))))
 
-    for added in ("one", "two"):
-        shutil.copy(study / "runs/s00.jsonl", study / f"runs/{added}.jsonl")
-        save_headline(added)
-    assert contents(report["results"]) == before
-    expected = {"manifest.json", "two.csv", "two.md", "two.tex"}
-    assert contents(Path("results/depots-draft")).keys() == expected
+def test_a_tables_only_depth_is_the_reports(study):
+    subject = subject_of(rk.score(rk.load(study), k=7))
+    assert (subject.scoring.k, subject.analysis["budget"]) == (7, None)
+
+
+def test_frames_that_differ_keep_their_own_reports(study):
+    scores = rk.score(rk.load(study))
+    first = publish_files(subject_of(scores))
+    assert publish_files(subject_of(scores[scores["system"] == "s00"])) != first
+    assert publish_files(subject_of(scores.copy())) == first

@@ -14,7 +14,8 @@ from click.testing import CliRunner
 import ripplekb_analysis as rk
 from ripplekb_analysis.cli import main
 from ripplekb_analysis.reporting.notebook_files import NOTEBOOKS, numbered_notebooks
-from ripplekb_analysis.reporting.settings import Settings
+from ripplekb_analysis.reporting.settings import DEFAULTS
+from tests.reporting.test_reading import overfull_boxes
 from tests.studies import SHARED_DATA, needs_shared_data, write_lines
 
 # Recall and items completed, of 18, from an independent computation.
@@ -42,7 +43,7 @@ def test_a_notebook_declares_every_parameter_as_a_literal_and_holds_no_output(pa
     cells = nbformat.read(path, as_version=4).cells
     [source] = [cell.source for cell in cells if "parameters" in cell.metadata.get("tags", ())]
     declared = {line.targets[0].id: ast.literal_eval(line.value) for line in ast.parse(source).body}
-    assert vars(Settings()).items() <= declared.items()
+    assert DEFAULTS.items() <= declared.items()
     assert not any(cell.get("outputs") for cell in cells)
 
 
@@ -57,6 +58,8 @@ def test_the_report_on_real_trec_runs(tmp_path):
     for system, (recall, n_complete) in CLEF_TAR.items():
         assert headline[system, "recall"] == pytest.approx(recall, abs=5e-5)
         assert headline[system, "complete"] == pytest.approx(n_complete / 18)
+    if shutil.which("pdflatex"):
+        assert not overfull_boxes(folder / "report.html")
 
 
 def test_a_partitions_report_equals_that_of_a_study_cut_down_to_it(study, contents):

@@ -6,9 +6,9 @@ import pytest
 
 import ripplekb_analysis as rk
 from ripplekb_analysis.reporting.parameters import read_parameters
-from ripplekb_analysis.reporting.settings import PARAMETERS, check_settings
+from ripplekb_analysis.reporting.settings import DEFAULTS, check_settings
 
-DEFAULTS = "\n".join(f"{name} = None" for name in PARAMETERS)
+CELL = "\n".join(f"{name} = None" for name in DEFAULTS)
 
 
 def test_values_become_json_types_in_one_spelling():
@@ -31,8 +31,7 @@ def test_values_become_json_types_in_one_spelling():
         "k": 5,
         "budget": None,
     }
-    assert expected.items() <= json.loads(json.dumps(vars(settings))).items()
-    assert check_settings({"budget": 2}) == check_settings({})
+    assert expected.items() <= json.loads(json.dumps(settings.parameters)).items()
 
 
 @pytest.mark.parametrize(
@@ -48,6 +47,7 @@ def test_values_become_json_types_in_one_spelling():
         ({"systems": 4.1}, "with -r"),
         ({"out": None}, "out must be text"),
         ({"columns": "model=system"}, "columns must map"),
+        ({"missing": "drop"}, "unknown missing"),
         ({"jobs": 0}, "jobs must be"),
         *(({"name": name}, "cannot name a file") for name in ("a/../b", "..", "", "/a", "a\\b")),
     ],
@@ -60,10 +60,10 @@ def test_a_bad_parameter_fails_before_the_study_is_read(given, cause):
 @pytest.mark.parametrize(
     "history",
     [
-        [DEFAULTS, "# Parameters\ncolour = 'red'\n"],
-        [DEFAULTS, "# Parameters\nsed = 1\n"],
-        [DEFAULTS + "\npartition = 'report'"],
-        [DEFAULTS + "\nK = 10"],
+        [CELL, "# Parameters\ncolour = 'red'\n"],
+        [CELL, "# Parameters\nsed = 1\n"],
+        [CELL + "\npartition = 'report'"],
+        [CELL + "\nK = 10"],
     ],
 )
 def test_a_mistyped_name_is_found_in_the_cells_that_ran(history):
@@ -73,11 +73,11 @@ def test_a_mistyped_name_is_found_in_the_cells_that_ran(history):
 
 def test_own_parameters_later_variables_and_mended_slips_are_allowed():
     history = [
-        DEFAULTS + "\npartition = 'report'",
-        DEFAULTS + "\ntarget = 0.9",
+        CELL + "\npartition = 'report'",
+        CELL + "\ntarget = 0.9",
         "# Parameters\ntarget = 0.8\nseed = 3\nPAPERMILL_INPUT_PATH = 'a'\n",
         "system = 'bm25'",
         "not python",
         "def (",
     ]
-    assert read_parameters({"In": history, "seed": 3, "system": "bm25"}).seed == 3
+    assert read_parameters({"In": history, "seed": 3, "system": "bm25"}) == {"seed": 3}

@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 import ripplekb_analysis as rk
+from ripplekb_analysis.reporting import session
 from ripplekb_analysis.reporting.session import Session
 from tests.benchmark.reviewing import made_up
 from tests.studies import SHARED_DATA, needs_shared_data, random_study, write_study
@@ -31,19 +32,18 @@ def run(monkeypatch, tmp_path):
     def run(study, **parameters):
         tables, figures, said = {}, [], []
 
-        def table(_, name, shown):
+        def table(_, name, shown, folded=False):
             assert name not in tables
             tables[name] = shown
 
-        def figure(_, name, ax):
+        def figure(_, name, ax, folded=False):
             assert name not in figures
             figures.append(name)
             plt.close(ax.figure)
 
         monkeypatch.setattr(Session, "table", table)
         monkeypatch.setattr(Session, "figure", figure)
-        monkeypatch.setattr(Session, "note", lambda _, text: said.append(text))
-        monkeypatch.setattr(Session, "findings", lambda _, lines, key=False: said.extend(lines))
+        monkeypatch.setattr(session, "_show", lambda data, **_: said.append(data["text/plain"]))
         given = {"study": str(study), "out": str(tmp_path / "out"), "n_resamples": 100}
         for path in NOTEBOOKS:
             first, *rest = ("".join(cell["source"]) for cell in code_cells(path))
@@ -71,7 +71,7 @@ def test_raw_responses_support_everything(run, tmp_path):
     expected = rk.estimate(rk.score(study, parser="unfence"), n_resamples=100)
     pd.testing.assert_frame_equal(tables["headline"].data, expected)
     assert set(tables["headline_post_layout"].data["method"]) == {"percentile"}
-    assert {"copying", "reparse", "repeat_variance", "key_errors", "published"} <= {*figures}
+    assert {"copying", "reparse", "repeat_variance", "key_errors"} <= {*figures}
     assert "lacks" not in said
     assert "planted" not in said
 
@@ -95,6 +95,23 @@ def test_a_partition_gives_the_report_of_a_study_cut_down_to_it(run, tmp_path):
     for name, table in cut_down[0].items():
         assert restricted[0][name].to_csv() == table.to_csv()
         assert restricted[0][name].to_markdown() == table.to_markdown()
+
+
+def test_every_cell_can_be_run_twice(tmp_path, capsys):
+    study = random_study(tmp_path / "study", 20, 2)
+    first, *rest = ("".join(cell["source"]) for cell in code_cells(NOTEBOOKS[0]))
+    namespace = {}
+    exec(first, namespace)
+    namespace |= {"study": str(study), "out": str(tmp_path), "partitions": "report"}
+    for source in rest:
+        exec(source, namespace)
+        once = capsys.readouterr().out
+        exec(source, namespace)
+        assert capsys.readouterr().out == once
+    namespace["partitions"] = None
+    exec(rest[0], namespace)
+    assert len(namespace["study"].items) == 20
+    assert f"Tables go to {tmp_path / 'results/study'} and" in capsys.readouterr().out
 
 
 def test_one_system_that_gives_ids_only(run, tmp_path):

@@ -1,0 +1,105 @@
+"""What a reader needs first: what is measured, the findings that matter, and who took part."""
+
+from math import inf
+from typing import NamedTuple
+
+import pandas as pd
+
+from ..io.folders import REVIEW_FOLDER
+from ..study import Study
+from ..views.render.roster import Roster
+from ..views.render.wording import counted
+from .outline import Outline
+from .subject import Subject
+
+MOST_FINDINGS = 6
+_LEAST_WEIGHT = 0.05
+# What a run's record may tell a reader. It can also hold a private address.
+_DETAILS = {
+    "model": "model {}",
+    "embedding_model": "embeddings from {}",
+    "temperature": "temperature {}",
+    "max_tokens": "at most {} tokens",
+}
+
+
+class KeyFinding(NamedTuple):
+    """A sentence that opens the page, and the anchor of its evidence."""
+
+    text: str
+    anchor: str
+
+
+def definitions(subject: Subject) -> str:
+    """What is tested, and what the two scores mean."""
+    scoring = subject.scoring
+    depth = f"{scoring.k} entries" if scoring.k else f"{scoring.depth_label} entries"
+    task = (
+        "Here an item is a query, and its G relevant documents stand for the affected statements."
+        if subject.study.kind == "trec"
+        else "In each item one sentence is edited, which affects G statements, itself included."
+    )
+    return (
+        "RippleKB tests whether a system's ranking finds every statement that a corrected number "
+        f"makes stale. {task} Reading a ranking to a cutoff of {depth}, recall is the share of "
+        f"the G found, and completion (Complete-closure@{scoring.depth_label}) is the share of "
+        "items on which all are found."
+    )
+
+
+def key_findings(outline: Outline) -> list[KeyFinding]:
+    """The weightiest sentences, and any that a notebook asked to have here.
+
+    A question gives one, unless they are about the scores themselves, which weigh more than 1.
+    """
+    weights: dict[str, float] = {}
+    anchors: dict[str, str] = {}
+    for section in outline.sections:
+        for block in section.of("findings"):
+            for place, (text, weight) in enumerate(sorted(block.sentences, key=lambda s: -s[1])):
+                if block.key or weight > 1 or (not place and weight >= _LEAST_WEIGHT):
+                    weights.setdefault(text, inf if block.key else weight)
+                    anchors.setdefault(text, section.anchor)
+    ranked = sorted(weights, key=lambda text: -weights[text])
+    most = max(MOST_FINDINGS, [*weights.values()].count(inf))
+    return [KeyFinding(text, anchors[text]) for text in ranked[:most]]
+
+
+def limits(study: Study) -> str:
+    """What the study says of itself, and whether its key was reviewed."""
+    reviewed = any(path.parent.name == REVIEW_FOLDER for path in study.files)
+    unreviewed = "The study records no human review of its answer key."
+    return f"{study.description} {unreviewed * (study.kind == 'items' and not reviewed)}".strip()
+
+
+def system_lines(subject: Subject) -> list[tuple[str, str]]:
+    """Each system's label with what it is and how it was run, in the order of the tables."""
+    study, names = subject.study, [*subject.study.systems, *subject.study.unscored]
+    roster = Roster(pd.DataFrame({"system": names, **vars(subject.scoring)}), study)
+    order = roster.order
+    lines = []
+    for name in sorted(names, key=lambda name: (name in roster.scripted, order.get(name, inf))):
+        details = study.system_info[name].details if name in study.system_info else {}
+        parts = [details["method"]] if "method" in details else []
+        parts += [form.format(details[one]) for one, form in _DETAILS.items() if one in details]
+        if name in study.unscored:
+            parts.append(f"no score, because {study.unscored[name]}")
+        else:
+            parts += _extent(study, name, told=bool(parts))
+        lines.append((roster.label(name), "; ".join(map(str, parts))))
+    return lines
+
+
+def _extent(study: Study, name: str, told: bool) -> list[str]:
+    covered = study.coverage.loc[name]
+    if study.table is None:
+        rows = study.runs[name].answers
+        kind = "replies" if rows["has_text"].any() else "rankings"
+    else:
+        rows, kind = study.table[study.table["system"] == name], "scores"
+    parts = [] if told else [f"saved {kind} for {counted(covered['n_items'], 'item')}"]
+    if covered["partial"]:
+        parts.append(f"a partial run, {covered['n_items']:,} of {covered['n_expected']:,} items")
+    if (n_repeats := rows["repeat"].nunique()) > 1:
+        parts.append(f"{n_repeats} repeats")
+    return parts

@@ -1,0 +1,80 @@
+"""What the page makes of notebooks' outputs, without running any."""
+
+import re
+
+import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
+
+from ripplekb_analysis.reporting.manifest import make_manifest
+from ripplekb_analysis.reporting.opening import key_findings, system_lines
+from ripplekb_analysis.reporting.outline import read_outline
+from ripplekb_analysis.reporting.page import render_page
+from ripplekb_analysis.reporting.subject import Subject
+
+
+def shown(kind, **about):
+    metadata = {"ripplekb": {"kind": kind, **about}}
+    output = new_output("display_data", {"text/plain": ""}, metadata=metadata)
+    return new_code_cell(outputs=[output])
+
+
+def heading(title, *tags):
+    return new_markdown_cell(f"## {title}\n\nAbout {title}.", metadata={"tags": [*tags]})
+
+
+def outline(*cells):
+    return read_outline([new_notebook(cells=[*cells])])
+
+
+@pytest.fixture
+def page(study):
+    subject = Subject.load({"study": study})
+    return lambda *cells: render_page(outline(*cells), subject, make_manifest(subject))
+
+
+def test_the_six_weightiest_open_the_page_and_a_question_gives_one():
+    weights = {"leader": 3, "partial": 1.5, "fences": 0.31, "more fences": 0.3, "spans": 0.4}
+    weights |= {"a": 0.1, "b": 0.2, "c": 0.06, "noise": 0.04, "fragility": 0}
+    questions = [["leader", "partial"], ["more fences", "fences"], *zip([*weights][4:])]
+    cells = [shown("findings", sentences=[(s, weights[s]) for s in own]) for own in questions]
+    chosen = [text for text, _ in key_findings(outline(*cells))]
+    assert chosen == ["leader", "partial", "spans", "fences", "b", "a"]
+    assert not key_findings(outline(*cells[-2:]))
+    mine = shown("findings", sentences=[("mine", 0)], key=True)
+    assert [text for text, _ in key_findings(outline(*cells, mine))] == ["mine", *chosen[:5]]
+
+
+def test_a_note_stands_once_and_in_the_open(page):
+    def table(name, folded=False):
+        return shown("table", name=name, content=f"[{name}]", notes=["Same."], folded=folded)
+
+    html = page(
+        *(heading("Minor", "closed"), table("minor")),
+        *(heading("One"), table("folded", True), heading("Two"), table("open"), table("later")),
+    )
+    marks = re.findall(r"\[\w+\]|Same\.", html.partition("<body>")[2])
+    assert marks == ["[folded]", "[open]", "Same.", "[later]", "[minor]"]
+
+
+def test_a_question_without_an_answer_is_only_listed(page):
+    html = page(heading("Copying"), shown("lack", content="It needs replies."))
+    assert "About Copying" not in html
+    assert html.index("cannot answer") < html.index("Copying</strong> It needs replies.")
+
+
+def test_a_caveat_stands_beside_the_leader_and_the_scores(page):
+    html = page(
+        shown("findings", sentences=[("[leader]", 3), ("[second]", 2)]),
+        shown("table", name="headline", content="[scores]"),
+        *(heading("Audit", "closed"), shown("caveat", content="[caveat]")),
+    )
+    marks = re.findall(r"\[(leader|second|scores|caveat)\]", html)
+    assert marks == ["leader", "caveat", "second", "leader", "second", "scores", "caveat"]
+
+
+def test_a_systems_line_tells_how_it_ran_but_not_where(study):
+    (study / "study.toml").write_text(
+        '[systems.s00]\nlabel = "Mine"\nmodel = "m-1"\ntemperature = 0.0\nbase_url = "http://private"'
+    )
+    lines = dict(system_lines(Subject.load({"study": study})))
+    assert lines == {"Mine": "model m-1; temperature 0.0", "s01": "saved replies for 10 items"}
