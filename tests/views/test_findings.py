@@ -226,7 +226,7 @@ def test_hand_worked_diagnostics(tmp_path):
         "altered."
     )
     assert said("budget_curve") == [
-        "Even at 5G, completion stays below 90% for erratic (67%), fences (0%) and skips (0%)."
+        "Even at 5G, completion stays below 90% for erratic (67%), skips (0%) and fences (0%)."
     ]
     # Three of five candidates are read, and one of the ten sets of three is the key.
     assert said("chance") == [
