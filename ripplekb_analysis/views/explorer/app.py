@@ -1,6 +1,7 @@
 """The explorer: the controls, and under them the one view that is open."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from inspect import signature
 from os import PathLike
 from pathlib import Path
@@ -10,6 +11,7 @@ import ipywidgets as widgets
 import pandas as pd
 from matplotlib import pyplot
 
+from ...diagnostics._breakdown import breakdown, properties
 from ...errors import InputError
 from ...io import load
 from ...options import Options, check_options
@@ -87,17 +89,18 @@ class Explorer(widgets.VBox):
         self.controls = Controls(study, start, post_hoc, options)
         self.view = dropdown("View", {title: title for title in (first, ITEMS, *rest)})
         self.metric = dropdown("Figure shows", {"complete": "completion", "recall": "recall"})
+        self.by = dropdown("By", {name: name for name in properties(study)})
         self.browser = ItemBrowser(study, self._redraw)
         # One widget holds the whole view, so that a change replaces it and nothing piles up.
         self.content = widgets.HTML().add_class("rk-content")
 
         heading = widgets.HTML(render(_HERE / "heading.html", study=study))
-        choice = widgets.HBox([self.view.add_class("rk-views"), self.metric])
+        choice = widgets.HBox([self.view.add_class("rk-views"), self.by, self.metric])
         super().__init__([heading, self.controls, choice, self.browser, self.content])
         # The last two keep MathJax away from names such as $x^$.
         for name in ("rk-explorer", "mathjax_ignore", "tex2jax_ignore"):
             self.add_class(name)
-        for control in (*self.controls.inputs, self.view, self.metric):
+        for control in (*self.controls.inputs, self.view, self.by, self.metric):
             control.observe(self._redraw, "value")
         # This loads the backend, which inside ioff() would leave the kernel's figures switched off.
         pyplot.draw_if_interactive()
@@ -109,43 +112,51 @@ class Explorer(widgets.VBox):
     def _redraw(self, _change: object = None) -> None:
         self.content.add_class("rk-busy")
         asked = self._questions.get(self.view.value)
-        one_metric = asked and asked.figure and "metric" in signature(asked.figure).parameters
-        self.browser.layout.display = "none" if asked else None
-        self.metric.layout.display = None if one_metric else "none"
+        for control, is_shown in (
+            (self.browser, not asked),
+            (
+                self.metric,
+                asked and asked.figure and "metric" in signature(asked.figure).parameters,
+            ),
+            (self.by, asked and asked.function is breakdown),
+        ):
+            control.layout.display = None if is_shown else "none"
         try:
-            selection = {"chosen": self.controls.selection()}
-            page = self._answer(asked, selection) if asked else self._item(selection)
+            self.content.value = self._open(asked)
         except Exception as error:  # ipywidgets would hide it in a log and leave the old view up
             cause = str(error) if isinstance(error, InputError) else f"Error: {error!r}"
             self.source = ""
-            page = self._page(message=cause[:1].upper() + cause[1:])
-        self.content.value = page
+            self.content.value = self._page({}, cause[:1].upper() + cause[1:])
         self.content.remove_class("rk-busy")
 
-    def _answer(self, asked: Question, selection: recipes.Recipe) -> str:
-        extras = {"metric": self.metric.value} if self.metric.index else {}
-        options = self.controls.scoring | self.controls.interval
-        recipe = recipes.answering(asked, options, extras, self._has_chance)
-        self.source = recipes.source(self._loading | selection | recipe)
-        if not (page := self._drawn.pop(self.source, "")):
+    def _open(self, asked: Question | None) -> str:
+        """The HTML of a question's view, or of an item. A question's is drawn only once."""
+        selection, scoring = {"chosen": self.controls.selection()}, self.controls.scoring
+        if not asked:
             chosen = recipes.run(selection, loaded=self.study)["chosen"]
-            asked.needs(chosen)
+            recipe, remark = self.browser.current(chosen, scoring)
+            self.source = recipes.source(self._loading | selection | recipe)
+            return self._page(recipes.run({"page": recipe["page"]}, chosen=chosen), remark)
+        if asked.function is breakdown:
+            asked = replace(asked, keywords={"by": self.by.value})
+        extras = {"metric": self.metric.value} if self.metric.index else {}
+        options = scoring | self.controls.interval
+        recipe = selection | recipes.answering(asked, options, extras, self._has_chance)
+        self.source = recipes.source(self._loading | recipe)
+        if not (page := self._drawn.pop(self.source, "")):
             with pyplot.ioff():
-                made = recipes.run(recipe, chosen=chosen)
-            picture = take_picture(made["ax"].figure) if "ax" in made else None
-            table = made["table"].head(_MOST_ROWS) if "table" in made else None
-            page = self._page(findings=made.get("findings"), picture=picture, shown=table)
+                page = self._page(recipes.run(recipe, loaded=self.study))
         self._drawn[self.source] = page
         if len(self._drawn) > _VIEWS_KEPT:
             del self._drawn[next(iter(self._drawn))]
         return page
 
-    def _item(self, selection: recipes.Recipe) -> str:
-        chosen = recipes.run(selection, loaded=self.study)["chosen"]
-        recipe, page, message = self.browser.current(chosen, self.controls.scoring)
-        self.source = recipes.source(self._loading | selection | recipe)
-        return self._page(message=message, shown=page)
-
-    def _page(self, **parts: Any) -> str:
-        absent = dict.fromkeys(["message", "findings", "picture", "shown"])
-        return render(_HERE / "view.html", source=self.source, **absent | parts)
+    def _page(self, made: Mapping[str, Any], message: str = "") -> str:
+        return render(
+            _HERE / "view.html",
+            source=self.source,
+            message=message,
+            findings=made.get("findings"),
+            picture=take_picture(made["ax"].figure) if "ax" in made else None,
+            shown=made["table"].head(_MOST_ROWS) if "table" in made else made.get("page"),
+        )

@@ -1,7 +1,6 @@
 """The controls of the Items view: which items, which two systems, and which item now."""
 
 from collections.abc import Callable, Mapping
-from functools import lru_cache, partial
 from typing import Any
 
 import ipywidgets as widgets
@@ -12,9 +11,7 @@ from ..questions import question
 from ..render.wording import listed
 from . import recipes
 from .controls import dropdown, system_labels
-from .item_page import ItemPage, item_page
 from .item_search import ids_like
-from .rankings import read_reply
 from .recipes import CHOSEN, Call
 
 _FILTERS = {
@@ -37,7 +34,6 @@ class ItemBrowser(widgets.VBox):
 
     def __init__(self, study: Study, redraw: Callable[[], None]) -> None:
         self._study, self._redraw = study, redraw
-        self._read = lru_cache(256)(partial(read_reply, study))
         self._ids: list[str] = []
         self._item_id: str | None = None
         self._adjusting = False
@@ -63,10 +59,8 @@ class ItemBrowser(widgets.VBox):
         super().__init__([widgets.HBox(filters), widgets.HBox(steps)])
         self.add_class("rk-browser")
 
-    def current(
-        self, chosen: Study, scoring: Mapping[str, Any]
-    ) -> tuple[recipes.Recipe, ItemPage, str]:
-        """The calls that give the page for a selection, that page, and any remark on the search."""
+    def current(self, chosen: Study, scoring: Mapping[str, Any]) -> tuple[recipes.Recipe, str]:
+        """The calls that give the page for a selection, and any remark on the search."""
         repeat = {"repeat": self.repeat.value} if self.repeat.index else {}
 
         def filtered() -> Call:
@@ -87,9 +81,8 @@ class ItemBrowser(widgets.VBox):
             item_id = self._go_to(typed or self._item_id)
         finally:
             self._adjusting = False
-        page = item_page(chosen, item_id, pair, repeat.get("repeat"), scoring, self._read)
         show = Call("rk.show_item", CHOSEN, item_id, systems=pair, **repeat, **scoring)
-        return {"item_ids": search, "page": show}, page, remark
+        return {"item_ids": search, "page": show}, remark
 
     def _offer_systems(self, chosen: Study) -> list[str]:
         """List the selected systems under A and B, keeping each choice that is still there."""

@@ -1,7 +1,7 @@
 """One item as a page: the edit, the graph, and rankings side by side."""
 
 import textwrap
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from ...diagnostics._units import _candidates
 from ...errors import InputError
 from ...items import NO_PARTITION, Item
 from ...metrics import SCORE_METRICS, describe
@@ -20,7 +21,7 @@ from ..render.roster import Roster
 from ..render.templates import render
 from . import graph
 from .item_search import named_systems
-from .rankings import Ranking, ReplyReader, ranking_of, read_reply, word_diff
+from .rankings import Ranking, ranking_of, word_diff
 
 
 @dataclass(frozen=True, repr=False)
@@ -77,28 +78,14 @@ def show_item(
     ItemPage
     """
     names = named_systems(study, systems)[: 2 if systems is None else len(ascii_uppercase)]
-    read = partial(read_reply, study)
-    return item_page(study, item_id, names, repeat, for_score(scoring), read, compact)
-
-
-def item_page(
-    study: Study,
-    item_id: str,
-    systems: Sequence[str],
-    repeat: int | None,
-    scoring: Mapping[str, Any],
-    read: ReplyReader,
-    compact: bool = False,
-) -> ItemPage:
-    """``show_item`` with a reader of replies, which the explorer caches."""
     keyed = study.key.items[study.key.items["item_id"] == item_id]
     if keyed.empty:
         raise InputError(f"the selection has no item {item_id!r}")
     item = study.items[keyed.index[0]] if study.items else Item(item_id)
-    roster = Roster(pd.DataFrame({"system": systems}), study)
+    roster = Roster(pd.DataFrame({"system": names}), study)
     rankings = {
-        letter: ranking_of(study, system, item_id, repeat, scoring, read)
-        for letter, system in zip(ascii_uppercase, systems, strict=False)
+        letter: ranking_of(study, system, item_id, repeat, for_score(scoring))
+        for letter, system in zip(ascii_uppercase, names, strict=False)
     }
     answered = [ranking for ranking in rankings.values() if ranking]
     html = render(
@@ -107,7 +94,7 @@ def item_page(
         facts=_facts(keyed.iloc[0].to_dict()),
         units=_units(item, [unit_id for ranking in answered for unit_id in ranking.ranks]),
         stranger=_Unit(None, "unknown id" if item.documents else "unaffected", "other"),
-        labels=dict(zip(rankings, map(roster.label, systems), strict=True)),
+        labels=dict(zip(rankings, map(roster.label, names), strict=True)),
         rankings=rankings,
         layout=None if compact else graph.lay_out(item),
         box=(graph.BOX_WIDTH, graph.BOX_HEIGHT),
@@ -131,8 +118,8 @@ def _facts(keyed: dict[str, Any]) -> list[str]:
 def _units(item: Item, affected: Sequence[str]) -> dict[str, _Unit]:
     texts, hops = {unit.unit_id: unit.text for unit in item.units()}, item.hops()
     units = {
-        unit.unit_id: _Unit(unit.text, (unit.role or "unaffected").replace("_", " "), "other")
-        for unit in item.units()
+        unit_id: _Unit(texts.get(unit_id), (kind or "unaffected").replace("_", " "), "other")
+        for unit_id, kind, *_ in _candidates(item)
     }
     for unit_id in {*item.affected_ids(), *affected}:
         distance = hops.get(unit_id)

@@ -1,15 +1,14 @@
 """One system's answer to one item: its scores, its ranking and what it missed."""
 
 import re
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
+from functools import lru_cache
 from math import isinf
 from typing import Any, NamedTuple
 
-from ...errors import UnsupportedError
-from ...io import raw_answer
+from ...items import Answer
 from ...options import Scoring
 from ...scoring import parse_response, score
 from ...scoring.prefix import Prefix
@@ -20,25 +19,18 @@ _ALWAYS_LISTED = 60  # below this rank only affected units are listed
 _LONGEST_COMPARED = 500  # words; comparing is quadratic in the length
 
 
-class Reply(NamedTuple):
-    """A raw response, if any, and each entry's unit id and copied text."""
-
-    response: str | None
-    entries: list[tuple[str, str | None]]
-
-
-ReplyReader = Callable[[str, str, int], Reply]
-
-
-def read_reply(study: Study, system: str, item_id: str, repeat: int) -> Reply:
-    """Read one answer again, if the study still can."""
-    with suppress(UnsupportedError):
-        if answer := raw_answer(study, system, item_id, repeat):
+@lru_cache(256)
+def _reply(
+    reread: Callable[[], Iterable[tuple[int, Answer]]] | None, item_id: str, repeat: int
+) -> tuple[str | None, list[tuple[str, str | None]]]:
+    """An answer's raw response, if any, and each entry's unit id and copied text."""
+    for _, answer in reread() if reread else ():
+        if (answer.item_id, answer.repeat) == (item_id, repeat):
             if answer.response is None:
-                return Reply(None, [(unit_id, None) for unit_id in answer.ranking or ()])
+                return None, [(unit_id, None) for unit_id in answer.ranking or ()]
             entries = parse_response(answer.response, answer.failure).entries
-            return Reply(answer.response, [(entry.unit_id, entry.text) for entry in entries])
-    return Reply(None, [])
+            return answer.response, [(entry.unit_id, entry.text) for entry in entries]
+    return None, []
 
 
 class Entry(NamedTuple):
@@ -72,12 +64,7 @@ class Ranking:
 
 
 def ranking_of(
-    study: Study,
-    system: str,
-    item_id: str,
-    repeat: int | None,
-    scoring: Mapping[str, Any],
-    read: ReplyReader,
+    study: Study, system: str, item_id: str, repeat: int | None, scoring: Mapping[str, Any]
 ) -> Ranking | None:
     """The answer as it was scored, or None if the system was not run on the item."""
     study = study.select(systems=system)
@@ -93,7 +80,7 @@ def ranking_of(
     answer = scores.index == rows.index[0]
     unit_ids = study.key.units["unit_id"].take(study.key.unit_rows(prefix.item[answer]))
     ranking.ranks = dict(zip(unit_ids, prefix.rank[prefix.spread(answer)].tolist(), strict=True))
-    ranking.response, entries = read(system, item_id, ranking.scores["repeat"])
+    ranking.response, entries = _reply(study.runs[system].reread, item_id, ranking.scores["repeat"])
     if ranking.scores["status"] != "ok":
         return ranking
 

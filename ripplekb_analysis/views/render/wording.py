@@ -169,7 +169,9 @@ def settings(frame: pd.DataFrame) -> list[str]:
         notes.append(f"Rankings are read to a depth of {at}{where}.")
     if parser := only(frame, "parser"):
         notes.append(f"Replies are read by the {parser} parser.")
-    lows = frame[[name for name in frame if str(name).endswith("_low") and name not in _NO_INTERVAL]]
+    lows = frame[
+        [name for name in frame if str(name).endswith("_low") and name not in _NO_INTERVAL]
+    ]
     if lows.notna().any(axis=None) and only(frame, "method") != "exact":
         level = only(frame, "confidence_level")
         name = "Intervals" if level is None else f"{stated_percent(level)} intervals"
