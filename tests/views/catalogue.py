@@ -4,6 +4,7 @@ import contextlib
 import json
 from functools import cache
 from inspect import signature
+from itertools import cycle
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -11,7 +12,7 @@ import pandas as pd
 
 import ripplekb_analysis as rk
 from ripplekb_analysis.views.questions import QUESTIONS, question
-from tests.studies import five_sentence_item, random_study, reply, write_study
+from tests.studies import five_sentence_item, random_study, reply, write_lines, write_study
 
 AWKWARD_LABELS = ["a_b & 5%", "<b>x</b>", "$x^$", "_x|=1+1"]
 TOML = f"""
@@ -44,9 +45,22 @@ def names_in(views):
     return [record.name for record in OF_SYSTEMS if getattr(record, kind)]
 
 
+def _add_fields(path, fields):
+    lines = [json.loads(line) for line in path.read_text("utf-8").splitlines()]
+    write_lines(path, [line | fields(line) for line in lines])
+
+
+def _rules(item):
+    kinds = zip(item["edges"], cycle(["sum", "below"]))
+    return {"construction": {"rules": {b: {"op": op, "inputs": [a]} for (a, b), op in kinds}}}
+
+
 def marked_study(folder, n_items=60, n_systems=5):
     """Awkward labels, a † system, repeats, and a scripted control that beats every real system."""
     random_study(folder, n_items, n_systems, repeats=2, faults=0.04)
+    _add_fields(folder / "items.jsonl", _rules)
+    for run in (folder / "runs").iterdir():
+        _add_fields(run, lambda line: {"input_tokens": 900, "output_tokens": len(line["response"])})
     (folder / "study.toml").write_text(TOML, encoding="utf-8")
     return rk.load(folder)
 

@@ -90,7 +90,7 @@ def test_the_best_system_is_named_even_if_another_has_more_wins():
 
 def test_comparisons_say_who_is_ahead():
     study = scored(a=first(2), b=first(28), c=first(15))
-    assert compared(study) == ["In completion, 3 of 3 pairs differ. b is ahead of a and c."]
+    assert compared(study) == ["In completion, 3 of 3 pairs differ. b is ahead of c and a."]
     assert compared(study, baseline="c") == ["In completion, 2 of 2 pairs differ. b is ahead of c."]
 
 

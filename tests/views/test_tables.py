@@ -132,7 +132,7 @@ def test_published_figures_say_what_they_are():
     beside = rk.tables.beside_published(frames["beside_published"])
     assert beside.rows[0][:2] == ["s03", "Computed"]
     assert beside.rows[1] == ["", "Published: Claude Opus 5 †", *published.rows[-1][1:], "150"]
-    assert beside.notes[0].startswith("The items differ")
+    assert beside.notes[0].startswith("Only runs on the authors' own items")
 
 
 @pytest.mark.parametrize("name", names_in(rk.tables))

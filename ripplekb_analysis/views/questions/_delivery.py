@@ -48,7 +48,9 @@ def figure(
     """Unreadable replies by cause, from ``diagnostics.delivery``."""
     require(frame, *FRAME)
     title, label = "Why are replies unreadable?", "Share of replies that could not be read"
-    return render.stacks(title, frame, study, ax, parts=STATUS_NAMES[1:], axis_label=label)
+    met = {*frame.loc[_lost(frame), "metric"]}
+    causes = [status for status in STATUS_NAMES if status in met]
+    return render.stacks(title, frame, study, ax, parts=causes, axis_label=label)
 
 
 def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:

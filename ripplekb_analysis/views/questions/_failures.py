@@ -42,7 +42,7 @@ def figure(
 ) -> render.Axes:
     """The incomplete items by what was missed, from ``diagnostics.failures``."""
     require(frame, *FRAME)
-    title, label = "Why are items incomplete?", "Share of items incomplete, by what was missed"
+    title, label = "Why are items incomplete?", "Incomplete items, by what was missed"
     return render.stacks(title, frame, study, ax, parts=[*_CAUSES], axis_label=label)
 
 

@@ -50,6 +50,6 @@ QUESTION = Question(
     table,
     figure,
     findings,
-    detects=variants.moved,
+    detects=lambda frame: variants.moved(frame) & (frame["metric"] == "complete"),
     worth_drawing=variants.any_moved,
 )

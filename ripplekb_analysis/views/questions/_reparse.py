@@ -79,5 +79,5 @@ QUESTION = Question(
     figure,
     findings,
     detects=variants.moved,
-    worth_drawing=lambda frame: variants.any_moved(of_metric(frame, None)),
+    worth_drawing=variants.any_moved,
 )

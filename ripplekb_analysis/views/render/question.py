@@ -13,6 +13,7 @@ import pandas as pd
 
 from ...errors import UnsupportedError
 from ...study import Study
+from .frames import of_metric
 from .roster import Roster
 from .table import Table
 
@@ -109,7 +110,10 @@ class Question:
         shown = self.shown(frame, study)
         if self.figure is None or shown.empty:
             return None
-        if self.worth_drawing and not self.worth_drawing(shown):
+        drawn = shown
+        if "metric" in signature(self.figure).parameters:
+            drawn = of_metric(shown, extras.get("metric"))
+        if self.worth_drawing and not self.worth_drawing(drawn):
             return None
         return _call(self.figure, shown, study=study, **extras)
 
