@@ -1,7 +1,6 @@
 """What a reader needs first: what is measured, the findings that matter, and who took part."""
 
 from math import inf
-from typing import NamedTuple
 
 import pandas as pd
 
@@ -23,32 +22,24 @@ _DETAILS = {
 }
 
 
-class KeyFinding(NamedTuple):
-    """A sentence that opens the page, and the anchor of its evidence."""
-
-    text: str
-    anchor: str
-
-
 def definitions(subject: Subject) -> str:
     """What is tested, and what the two scores mean."""
-    scoring = subject.scoring
-    depth = f"{scoring.k} entries" if scoring.k else f"{scoring.depth_label} entries"
-    task = (
-        "Here an item is a query, and its G relevant documents stand for the affected statements."
+    depth = subject.scoring.depth_label
+    affected = (
+        "Here an item is a query, and its G relevant documents are the affected units"
         if subject.study.kind == "trec"
-        else "In each item one sentence is edited, which affects G statements, itself included."
+        else "Each item's edit affects G units, the edited sentence included"
     )
     return (
-        "RippleKB tests whether a system's ranking finds every statement that a corrected number "
-        f"makes stale. {task} Reading a ranking to a cutoff of {depth}, recall is the share of "
-        f"the G found, and completion (Complete-closure@{scoring.depth_label}) is the share of "
-        "items on which all are found."
+        "RippleKB corrects one number in a set of documents, and tests whether a system's ranking "
+        f"of their sentences, or units, finds all that became stale. {affected}; a ranking is read "
+        f"to a cutoff of {depth} entries. Recall is the share of the G that are found, and "
+        f"completion (Complete-closure@{depth}) is the share of items on which all are."
     )
 
 
-def key_findings(outline: Outline) -> list[KeyFinding]:
-    """The weightiest sentences, and any that a notebook asked to have here.
+def key_findings(outline: Outline) -> dict[str, str]:
+    """The weightiest sentences, and any that a notebook asked for, with their sections' anchors.
 
     A question gives one, unless they are about the scores themselves, which weigh more than 1.
     """
@@ -62,7 +53,7 @@ def key_findings(outline: Outline) -> list[KeyFinding]:
                     anchors.setdefault(text, section.anchor)
     ranked = sorted(weights, key=lambda text: -weights[text])
     most = max(MOST_FINDINGS, [*weights.values()].count(inf))
-    return [KeyFinding(text, anchors[text]) for text in ranked[:most]]
+    return {text: anchors[text] for text in ranked[:most]}
 
 
 def limits(study: Study) -> str:
@@ -72,13 +63,13 @@ def limits(study: Study) -> str:
     return f"{study.description} {unreviewed * (study.kind == 'items' and not reviewed)}".strip()
 
 
-def system_lines(subject: Subject) -> list[tuple[str, str]]:
+def system_lines(subject: Subject) -> dict[str, tuple[str, str]]:
     """Each system's label with what it is and how it was run, in the order of the tables."""
     study, names = subject.study, [*subject.study.systems, *subject.study.unscored]
     roster = Roster(pd.DataFrame({"system": names, **vars(subject.scoring)}), study)
     order = roster.order
-    lines = []
-    for name in sorted(names, key=lambda name: (name in roster.scripted, order.get(name, inf))):
+    lines = {}
+    for name in sorted(names, key=lambda name: order.get(name, inf)):
         details = study.system_info[name].details if name in study.system_info else {}
         parts = [details["method"]] if "method" in details else []
         parts += [form.format(details[one]) for one, form in _DETAILS.items() if one in details]
@@ -86,7 +77,7 @@ def system_lines(subject: Subject) -> list[tuple[str, str]]:
             parts.append(f"no score, because {study.unscored[name]}")
         else:
             parts += _extent(study, name, told=bool(parts))
-        lines.append((roster.label(name), "; ".join(map(str, parts))))
+        lines[name] = roster.label(name), "; ".join(map(str, parts))
     return lines
 
 

@@ -42,6 +42,7 @@ class Section:
     level: int
     anchor: str
     closed: bool
+    chapter: str
     blocks: list[Block] = field(default_factory=list)
 
     def of(self, *kinds: str) -> list[Block]:
@@ -66,9 +67,13 @@ class Outline:
         return [one for one in self.sections if not (one.closed or one.is_empty)]
 
     @property
-    def closed(self) -> list[Section]:
-        """The sections that a reader opens at will."""
-        return [one for one in self.sections if one.closed and one.blocks and not one.is_empty]
+    def closed(self) -> dict[str, list[Section]]:
+        """The sections that a reader opens at will, under their notebooks' titles."""
+        chapters: dict[str, list[Section]] = {}
+        for one in self.sections:
+            if one.closed and one.blocks and not one.is_empty:
+                chapters.setdefault(one.chapter, []).append(one)
+        return chapters
 
     @property
     def caveats(self) -> list[str]:
@@ -84,9 +89,11 @@ def read_outline(notebooks: Iterable[Any]) -> Outline:
         anchor = "section-" + re.sub(r"\W+", "-", title.lower()).strip("-")
         while any(anchor == section.anchor for section in sections):
             anchor += "-again"
-        sections.append(Section(title, level, anchor, closed))
+        sections.append(Section(title, level, anchor, closed, chapter))
 
     for notebook in notebooks:
+        prose = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
+        chapter = next(iter(re.findall(r"(?m)^# (.+)", prose)), "More")
         begin("", 1, False)
         for cell in notebook.cells:
             tags = cell.metadata.get("tags", ())

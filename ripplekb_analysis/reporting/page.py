@@ -1,10 +1,9 @@
 """``report.html``: the executed notebooks as one page, without code, scripts or network."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from ..items import NO_PARTITION
 from ..study import Study
 from ..views.render.templates import render
 from ..views.render.wording import counted, listed
@@ -13,7 +12,7 @@ from .manifest import Manifest
 from .outline import Block, Outline, Section
 from .subject import Subject, short_hash
 
-_MOST_SENTENCES = 3
+_MOST_SENTENCES = 2
 _MOST_SYSTEMS = 16
 
 
@@ -27,42 +26,56 @@ def render_page(outline: Outline, subject: Subject, manifest: Manifest) -> str:
         said.update(new)
         return " ".join(new)
 
-    systems = opening.system_lines(subject)
+    study, findings = subject.study, opening.key_findings(outline)
+    lines = opening.system_lines(subject)
+    scripted = [name for name in study.systems if study.system_info[name].scripted]
+    real = [line for name, line in lines.items() if name not in scripted]
     return render(
         Path(__file__).with_name("page.html"),
-        name=subject.study.name,
-        scope=_scope(subject.study),
+        name=study.name,
+        scope=_scope(study, subject.settings.options["confidence_level"], len(real)),
         definitions=opening.definitions(subject),
-        findings=opening.key_findings(outline),
+        findings=findings,
         caveats=outline.caveats,
-        limits=opening.limits(subject.study),
-        systems=systems[:_MOST_SYSTEMS],
-        more_systems=systems[_MOST_SYSTEMS:],
-        main=[_shortened(section) for section in outline.main],
+        limits=opening.limits(study),
+        systems=real[:_MOST_SYSTEMS],
+        more_systems={
+            "further system": real[_MOST_SYSTEMS:],
+            "scripted control": [lines[name] for name in scripted],
+        },
+        main=[_shortened(section, findings) for section in outline.main],
         closed=outline.closed,
         unanswered=[section for section in outline.sections if section.is_empty],
         provenance=_provenance(subject, manifest),
         once=once,
+        counted=counted,
     )
 
 
-def _shortened(section: Section) -> Section:
-    """A section of the main text, with each question's lesser sentences folded."""
-    blocks: list[Block] = []
-    for block in section.blocks:
-        weightiest = sorted(block.sentences, key=lambda sentence: -sentence[1])
-        rest = [] if block.key else weightiest[_MOST_SENTENCES:]
-        blocks.append(replace(block, sentences=[s for s in block.sentences if s not in rest]))
-        blocks += [Block("findings", sentences=rest, folded=True)] if rest else []
-    return replace(section, blocks=blocks)
+def _shortened(section: Section, told: Container[str]) -> Section:
+    """A section of the main text, with all but a few sentences folded.
+
+    Those in view are the weightiest that the opening has not told, or else one that it has.
+    """
+    sentences = [one for block in section.blocks for one in block.sentences]
+    ranked = sorted(sentences, key=lambda one: -one[1])
+    shown = [one for one in ranked if one[0] not in told][:_MOST_SENTENCES] or ranked[:1]
+    blocks = [
+        replace(block, sentences=[one for one in block.sentences if one in shown])
+        if block.name
+        else block
+        for block in section.blocks
+    ]
+    rest = [one for one in sentences if not any(one in block.sentences for block in blocks)]
+    folded = [Block("findings", sentences=rest, folded=True)] if rest else []
+    return replace(section, blocks=[*folded, *blocks])
 
 
-def _scope(study: Study) -> str:
-    where = "" if study.partitions == [NO_PARTITION] else f" in {listed(study.partitions)}"
-    n_scripted = sum(study.system_info[name].scripted for name in study.systems)
-    controls = f" and {counted(n_scripted, 'scripted control')}" if n_scripted else ""
-    systems = counted(len(study.systems) - n_scripted, "system")
-    return f"{counted(len(study.key.items), 'item')}{where} · {systems}{controls}"
+def _scope(study: Study, level: float, n_systems: int) -> str:
+    partitions = study.partitions
+    where = f" in {listed(partitions)}" if partitions != study.whole.partitions else ""
+    sizes = f"{counted(len(study.key.items), 'item')}{where} · {counted(n_systems, 'system')}"
+    return f"{sizes} · {100 * level:g}% intervals in parentheses"
 
 
 def _provenance(subject: Subject, manifest: Manifest) -> list[str]:

@@ -1,6 +1,6 @@
 """What a notebook calls to check its parameters and to show and save its outputs."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from html import escape
 from operator import attrgetter
@@ -92,7 +92,7 @@ class Session:
             raise unknown_name("part to fold", fold, ("table", "figure", "both"))
         asked = question(name)
         extras = {"chance": self._chance(asked.chance), **extras}
-        self.findings(asked.make_findings(frame, self.study, **extras))
+        _tell(asked.make_findings(frame, self.study, **extras), name=name)
         if asked.caveat:
             self.caveat(asked.caveat(frame))
         drawn = False
@@ -141,13 +141,7 @@ class Session:
 
     def findings(self, sentences: str | Iterable[str], key: bool = False) -> None:
         """Show sentences. The weightiest open ``report.html``, and with ``key`` these do too."""
-        sentences = [sentences] if isinstance(sentences, str) else list(sentences)
-        if sentences:
-            entries = "".join(f"<li>{escape(sentence)}</li>" for sentence in sentences)
-            html = f'<ul class="findings {_NOT_MATHS}">{entries}</ul>'
-            data = {"text/html": html, "text/plain": "\n".join(sentences)}
-            weights = {str(sentence): getattr(sentence, "weight", 0) for sentence in sentences}
-            _show(data, kind="findings", sentences=[*weights.items()], key=key)
+        _tell([sentences] if isinstance(sentences, str) else list(sentences), key=key)
 
     def note(self, text: str) -> None:
         """Show a line of plain text."""
@@ -228,6 +222,15 @@ def start(namespace: Mapping[str, Any], notebook: str) -> Session:
         _say(f"Tables go to {folders['results']} and figures to {folders['figures']}", "aside")
     _ASKED_FOR[session.study] = parameters.get("study")
     return session
+
+
+def _tell(sentences: Sequence[str], **about: Any) -> None:
+    if sentences:
+        entries = "".join(f"<li>{escape(sentence)}</li>" for sentence in sentences)
+        html = f'<ul class="findings {_NOT_MATHS}">{entries}</ul>'
+        weighed = [(str(sentence), getattr(sentence, "weight", 0)) for sentence in sentences]
+        data = {"text/html": html, "text/plain": "\n".join(sentences)}
+        _show(data, kind="findings", sentences=weighed, **about)
 
 
 def _say(text: str, kind: str, folded: bool = False) -> None:

@@ -37,11 +37,11 @@ def test_the_six_weightiest_open_the_page_and_a_question_gives_one():
     weights |= {"a": 0.1, "b": 0.2, "c": 0.06, "noise": 0.04, "fragility": 0}
     questions = [["leader", "partial"], ["more fences", "fences"], *zip([*weights][4:])]
     cells = [shown("findings", sentences=[(s, weights[s]) for s in own]) for own in questions]
-    chosen = [text for text, _ in key_findings(outline(*cells))]
+    chosen = [*key_findings(outline(*cells))]
     assert chosen == ["leader", "partial", "spans", "fences", "b", "a"]
     assert not key_findings(outline(*cells[-2:]))
     mine = shown("findings", sentences=[("mine", 0)], key=True)
-    assert [text for text, _ in key_findings(outline(*cells, mine))] == ["mine", *chosen[:5]]
+    assert [*key_findings(outline(*cells, mine))] == ["mine", *chosen[:5]]
 
 
 def test_a_note_stands_once_and_in_the_open(page):
@@ -54,6 +54,17 @@ def test_a_note_stands_once_and_in_the_open(page):
     )
     marks = re.findall(r"\[\w+\]|Same\.", html.partition("<body>")[2])
     assert marks == ["[folded]", "[open]", "Same.", "[later]", "[minor]"]
+
+
+def test_a_section_shows_the_two_weightiest_sentences_that_the_opening_lacks(page):
+    sentences = [("[c]", 0), ("[top]", 2), ("[b]", 0.01), ("[a]", 0.02)]
+    html = page(
+        heading("One"),
+        shown("findings", name="headline", sentences=sentences),
+        shown("findings", sentences=[("[mine]", 0)]),
+    )
+    marks = re.findall(r"\[[a-z]+\]|<details", html.partition("<main>")[2].partition("</main>")[0])
+    assert marks == ["[b]", "[a]", "[mine]", "<details", "[c]", "[top]"]
 
 
 def test_a_question_without_an_answer_is_only_listed(page):
@@ -76,5 +87,5 @@ def test_a_systems_line_tells_how_it_ran_but_not_where(study):
     (study / "study.toml").write_text(
         '[systems.s00]\nlabel = "Mine"\nmodel = "m-1"\ntemperature = 0.0\nbase_url = "http://private"'
     )
-    lines = dict(system_lines(Subject.load({"study": study})))
+    lines = dict(system_lines(Subject.load({"study": study})).values())
     assert lines == {"Mine": "model m-1; temperature 0.0", "s01": "saved replies for 10 items"}
