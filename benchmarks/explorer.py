@@ -1,62 +1,63 @@
-"""A change of control in the explorer, against drawing the open view's figure alone.
+"""The explorer's waits: a change of control, and returning to a view.
 
-Every side ends with the same PNG. The goal is set against the stricter baseline, which is handed
-the finished frame; the other starts from the study, as the explorer must.
+A change is timed against drawing the open view's figure alone, from a finished frame. Both end
+with the same PNG. Returning is timed against that view's first drawing.
 """
 
 from itertools import cycle
 
 import ripplekb_analysis as rk
 from ripplekb_analysis.views.explorer import recipes
-from ripplekb_analysis.views.explorer.catalogue import VIEWS
+from ripplekb_analysis.views.questions import QUESTIONS
 from ripplekb_analysis.views.render.picture import take_picture
 
 from .timing import side_by_side
 
-LIMIT = 1.5
+CHANGE_LIMIT, RETURN_GOAL = 1.5, 5
 SELECTIONS = (("development", "report"), ("development", "selection", "report"))
 
 
-def time_view(study, explorer, title):
+def time_view(study, explorer, record):
     explorer.controls.partitions.value = SELECTIONS[-1]
-    explorer.view.value = title
-    figures = []
+    explorer.view.value = record.title
+    recipe = recipes.answering(record, {}, {}, chance=True)
+    results = []
     for partitions in SELECTIONS:
-        recipe = {"chosen": recipes.Call("study.select", partitions=partitions)}
-        recipe |= VIEWS[title].recipe({}, {}, "complete", chance=True)
-        del recipe["findings"], recipe["table"]
-        made = recipes.run(recipe, study=study)
-        take_picture(made["ax"].figure)
-        figures.append((recipe, made))
-    selections, from_study, from_frame = cycle(SELECTIONS), cycle(figures), cycle(figures)
+        results.append(recipes.run(recipe, chosen=study.select(partitions=partitions)))
+        if record.figure:
+            take_picture(results[-1]["ax"].figure)
+    selections, frames = cycle(SELECTIONS), cycle(results)
 
-    def change_the_partitions():
+    def return_to_it():
         explorer.controls.partitions.value = next(selections)
         return explorer.content.value
 
-    def draw_from_the_study():
-        recipe, _ = next(from_study)
-        return take_picture(recipes.run(recipe, study=study)["ax"].figure)
+    def draw_it_first():
+        explorer._drawn.pop(sources[explorer.controls.partitions.value == SELECTIONS[0]])
+        return return_to_it()
 
     def draw_from_the_frame():
-        recipe, made = next(from_frame)
-        return take_picture(recipe["ax"].run(made).figure)
+        return take_picture(recipe["ax"].run(next(frames)).figure)
 
-    html, *pictures = side_by_side(
-        f"Explorer, {title}",
-        change_the_partitions,
-        {"its figure alone": draw_from_the_frame, "with its computing": draw_from_the_study},
-        goal=1 / LIMIT,
-    )
-    assert all(picture.base64 in html for picture in pictures), "the figures differ"
+    sources = [return_to_it() and explorer.source for _ in SELECTIONS]
+    if record.figure:
+        html, picture = side_by_side(
+            f"Explorer, {record.title}",
+            draw_it_first,
+            {"its figure alone": draw_from_the_frame},
+            goal=1 / CHANGE_LIMIT,
+        )
+        assert picture.base64 in html, "the figures differ"
+    work = f"Explorer, returning to {record.title}"
+    side_by_side(work, return_to_it, {"its first drawing": draw_it_first}, goal=RETURN_GOAL)
 
 
 def main():
     study = rk.load()
     explorer = rk.explore(study)
-    for title in explorer.view.options:
-        if title in VIEWS:
-            time_view(study, explorer, title)
+    for record in QUESTIONS:
+        if record.explorable and record.suits(study):
+            time_view(study, explorer, record)
 
 
 if __name__ == "__main__":

@@ -89,9 +89,9 @@ def one_repeat(scores: pd.DataFrame, repeat: int | None) -> pd.DataFrame:
 
 
 def ids_like(typed: str, ids: Sequence[str]) -> list[str]:
-    """The id as typed; failing that those that end in, or hold, that number or that text."""
+    """The id as typed; failing that those that start with, or hold, that number or that text."""
     text = re.escape(typed)
     if typed.isdecimal():
         text = rf"(?<!\d)0*{typed.lstrip('0') or 0}(?!\d)"
-    patterns = (f"^{re.escape(typed)}$", f"(?i)^{text}$", f"(?i){text}$", f"(?i){text}")
+    patterns = (f"^{re.escape(typed)}$", *(f"(?i){one}" for one in (f"^{text}$", f"^{text}", text)))
     return next(filter(None, ([*filter(re.compile(one).search, ids)] for one in patterns)), [])
