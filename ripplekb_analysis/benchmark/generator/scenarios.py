@@ -9,8 +9,10 @@ from importlib.resources import files
 from typing import Any
 
 from .facts import Fact
+from .rules import decimal_places
 
 FACT = "fact"  # what a scenario's rules call the edited figure
+_LEAST_VALUE = 10  # below this, every step is too near a rounding point
 _RANGE = re.compile(r"([\d.]+)-([\d.]+)(%?)")
 
 
@@ -47,10 +49,13 @@ class Scenario:
     subjects: str = ""
 
     def suits(self, fact: Fact) -> bool:
-        low, high = self.values
+        (low, high), size = self.values, self.units.get(fact.unit, 0)
         return (
             fact.measure in self.measures
-            and low <= fact.value * self.units.get(fact.unit, 0) < high
+            and low <= fact.value * size < high
+            and fact.value >= _LEAST_VALUE
+            # A tiny unit is charged in cents, and a fraction of it would give parts of a cent.
+            and decimal_places(fact.value) <= (2 if 10 * size >= 1 else 0)
             and re.search(self.subjects, fact.subject) is not None
         )
 
