@@ -33,9 +33,7 @@ def _selected(options: dict[str, Any]) -> "rk.Study":
     loading = {name: options.pop(name) for name in ("study", "runs", *LOADING)}
     selection = {name: options.pop(name) for name in ("partitions", "systems", "post_hoc")}
     check_options(options)
-    study = rk.load(**{name: one for name, one in loading.items() if one is not None}).select(
-        **selection
-    )
+    study = rk.load(**loading).select(**selection)
     for note in study.notes:
         click.echo(note, err=True)
     return study

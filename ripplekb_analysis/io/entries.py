@@ -12,9 +12,11 @@ import pandas as pd
 import pyarrow as pa
 
 from ..errors import FROM_MEMORY, InputError, Source
-from .grids import PARQUET, parquet_frame, table_suffix
+from .grids import parquet_frame, table_suffix
 from .headers import squeezed
-from .lines import NOT_UTF8, numbered_lines, open_bytes
+from .lines import numbered_lines, open_bytes
+from .records import PARQUET
+from .tables import read_table
 from .word_columns import read_word_columns
 
 Listing = Path | Mapping[Any, Mapping[Any, float]] | pd.DataFrame
@@ -53,9 +55,10 @@ def read_entries(source: Listing, layout: Sequence[str], name: str) -> Entries:
         return _from_mapping(_nested_json(source), source)
 
     lines = (one for one in numbered_lines(source) if not one[1].lstrip().startswith(b"#"))
-    number, first = next(lines, (1, b""))
-    if is_long(re.split(r"[\s,]", first.decode(errors="replace"))):
-        return _from_delimited(source, number, "," if b"," in first else r"\s+")
+    _, first = next(lines, (1, b""))
+    if is_long(headers := re.split(r"[\t,;]", first.decode(errors="replace").strip())):
+        cells = read_table(source, [*_named(headers).values()]).cells
+        return _from_frame(cells.astype(str).replace("", None), source, cells.index.to_numpy())
     if len(first.split()) == 3:
         layout = ("query", "document", "value")
     return Entries(read_word_columns(source, layout), source)
@@ -101,20 +104,6 @@ def _from_mapping(scores: Mapping[Any, Any], name: object) -> Entries:
     typed = {name: _typed(cells, name, place + 1, origin) for name, cells in columns.items()}
     table = pa.table({"query": queries.take(place), **typed, "line": place + 1})
     return Entries(table, origin, queries.filter(sizes == 0).to_pylist())
-
-
-def _from_delimited(path: Path, header_line: int, separator: str) -> Entries:
-    as_typed = {"dtype": str, "na_values": "", "keep_default_na": False, "skip_blank_lines": False}
-    with open_bytes(path) as file:
-        try:
-            frame = pd.read_csv(file, sep=separator, skiprows=header_line - 1, **as_typed)
-        except (pd.errors.ParserError, UnicodeError) as error:
-            cause = NOT_UTF8 if isinstance(error, UnicodeError) else f"{error}".strip()
-            raise InputError(cause, path) from None
-    if not isinstance(frame.index, pd.RangeIndex):
-        raise InputError("the row has more cells than the header", path, header_line + 1)
-    frame = frame.dropna(how="all")
-    return _from_frame(frame, path, frame.index.to_numpy() + header_line + 1)
 
 
 def _from_frame(frame: pd.DataFrame, origin: Path | Source, lines: Any = None) -> Entries:

@@ -15,8 +15,6 @@ from .headers import NO_HEADER, Wanted
 from .lines import open_bytes
 from .sheet import Sheet, is_value
 
-PARQUET = (".parquet", ".pq", ".parq")
-
 
 class Column(NamedTuple):
     """A header and its cells. ``retyped`` is the first line that holds a date or inexact number."""
@@ -24,6 +22,7 @@ class Column(NamedTuple):
     header: str
     cells: pd.Categorical
     retyped: int | None = None
+    target: str = ""  # what the user's mapping calls it
 
 
 @dataclass(frozen=True)
@@ -43,7 +42,7 @@ class Grid:
 
     def rows(self, keep: np.ndarray) -> "Grid":
         """The rows that the mask keeps."""
-        if keep.all():
+        if np.all(keep):
             return self
         kept = [
             one._replace(cells=one.cells[keep].remove_unused_categories()) for one in self.columns
@@ -57,29 +56,36 @@ class Grid:
         if not all(map(is_value, self.headers)):
             filler |= np.all([one.cells == one.header for one in headed], axis=0)
         if filler.all():
-            cause = "there are no rows below the header; add some"
-            raise InputError(cause, self.origin, self.header_line)
+            raise self.refusal("there are no rows below the header; add some")
         return self.rows(~filler)
 
-    def sheet(self, names: Mapping[str, Sequence[int]]) -> Sheet:
-        """The columns at these positions under their names, which only one may have."""
-        for name, (first, *others) in names.items():
+    def named(self, wanted: Wanted) -> dict[str, list[Column]]:
+        """The columns that claim each name."""
+        names, targets = wanted.names(self.headers), wanted.mapped(self.headers)
+        columns = [one._replace(target=targets.get(at, "")) for at, one in enumerate(self.columns)]
+        return {name: [columns[at] for at in places] for name, places in names.items()}
+
+    def refusal(self, cause: str) -> InputError:
+        """The error for a fault in the header."""
+        return InputError(cause, self.origin, self.header_line)
+
+    def sheet(self, named: Mapping[str, Sequence[Column]], keep: Any = True) -> Sheet:
+        """Columns under their names, which only one may have, in the rows that the mask keeps."""
+        for name, (one, *others) in named.items():
             if others:
-                one, other = self.columns[first].header, self.columns[others[0]].header
-                raise InputError(
-                    f"the headers {one!r} and {other!r} both mean {name}; "
-                    f"remove one, or choose, as in --columns '{one}={name}'",
-                    self.origin,
-                    self.header_line,
+                raise self.refusal(
+                    f"the headers {one.header!r} and {others[0].header!r} both mean {name}; "
+                    f"remove one, or choose, as in --columns '{one.header}={name}'"
                 )
-        named = {name: self.columns[places[0]] for name, places in names.items()}
+        kept = replace(self, columns=[one for (one,) in named.values()]).rows(keep)
+        columns = dict(zip(named, kept.columns, strict=True))
         return Sheet(
             self.origin,
-            pd.DataFrame({name: one.cells for name, one in named.items()}, self.lines),
-            {name: one.header for name, one in named.items()},
+            pd.DataFrame({name: one.cells for name, one in columns.items()}, kept.lines),
+            {name: one.header for name, one in columns.items()},
             self.header_line,
             self.point_is_decimal,
-            {name: one.retyped for name, one in named.items() if one.retyped},
+            {name: one.retyped for name, one in columns.items() if one.retyped},
         )
 
 

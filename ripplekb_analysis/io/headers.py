@@ -80,11 +80,12 @@ class Wanted:
             if not (lacking := self.lacking(headers)):
                 return place
             if any(headers):
-                near_misses.append((lacking, line, headers))
+                closeness = (len(lacking), not any(headers[1:]), line or 0, -len(headers))
+                near_misses.append((closeness, lacking, line, headers))
         if not near_misses:
             cause = f"the table is empty; it needs the columns {', '.join(self.lacking([]))}"
             raise InputError(cause, self.origin, 1 if isinstance(self.origin, Path) else None)
-        lacking, line, headers = min(near_misses, key=lambda row: (len(row[0]), row[1] or 0))
+        _, lacking, line, headers = min(near_misses)
         raise InputError(self.complaint(lacking, headers), self.origin, line)
 
     def complaint(self, lacking: Sequence[str], headers: Sequence[str]) -> str:

@@ -14,6 +14,7 @@ ALIASES = {
     "split": "partition",
     **dict.fromkeys(("complete closure", "completion"), "complete"),
 }
+MEASURE, VALUE = ("measure", "metric", "variable"), ("value", "score")
 DEPTH = re.compile(r"(?:k=?)?(\d{1,9})|(\d{1,9}(?:[.,]\d+)?)?[x×*]?g|(k)", re.ASCII)
 _PERCENT = re.compile(r"\(?\[?\s*(in\s*)?%\s*\]?\)?")
 _WORDS = "recall|rec|complete[ _-]?closure|complete|completion"
@@ -50,15 +51,10 @@ def metric_in(name: str) -> str | None:
     return (known | dict.fromkeys(("completeclosure", "completion"), "complete")).get(word)
 
 
-def place_of(headers: Sequence[str], *names: str) -> int | None:
-    """Where the first of these headers stands that is present."""
-    present = [*map(squeezed, headers)]
-    return next((present.index(name) for name in names if name in present), None)
-
-
-def measure_and_value(headers: Sequence[str]) -> tuple[int | None, int | None]:
-    """Where the two columns of a table with a row per measure stand."""
-    return place_of(headers, "measure", "metric", "variable"), place_of(headers, "value", "score")
+def _is_long(headers: Iterable[str]) -> bool:
+    """Whether a table has a row per measure, with the score in one column."""
+    present = {*map(squeezed, headers)}
+    return bool(present & {*MEASURE} and present & {*VALUE})
 
 
 class ScoreHeaders(Wanted):
@@ -78,18 +74,19 @@ class ScoreHeaders(Wanted):
 
     def reads(self, headers: Sequence[str], place: int) -> bool:
         """A column of values is read too."""
-        return super().reads(headers, place) or place == measure_and_value(headers)[1]
+        return super().reads(headers, place) or (
+            _is_long(headers) and squeezed(headers[place]) in VALUE
+        )
 
     def lacking(self, headers: Sequence[str]) -> list[str]:
         """What a row lacks to be the header."""
         scored = self.claims(headers).keys() & HEADLINE_METRICS
-        is_long = None not in measure_and_value(headers)
-        return super().lacking(headers) + ([] if scored or is_long else ["recall"])
+        return super().lacking(headers) + ([] if scored or _is_long(headers) else ["recall"])
 
     def complaint(self, lacking: Sequence[str], headers: Sequence[str]) -> str:
         """Say what else the file seems to be."""
         words = " ".join(headers).split()
-        if (len(words) >= 4 and words[1] in ("Q0", "0")) or place_of(headers, "docno", "corpusid"):
+        if (len(words) >= 4 and words[1] in ("Q0", "0")) or {"docno", "corpus-id"} & {*headers}:
             return "this seems to be a TREC run or qrels; give the qrels and then the runs"
         others = len(headers) - len(self.claims(headers))
         wide = "; if each column is a system, add --wide recall" * (

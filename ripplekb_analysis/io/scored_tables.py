@@ -34,7 +34,6 @@ def read_scored_tables(
     The frame has every column of the scores frame, and then the tables' other columns. A table
     with no system column is one system, with the name given beside it or else its file's.
     """
-    sources = [one if isinstance(one, tuple) else (None, one) for one in sources]
     tables = [
         read_parts(source, name, columns or {}, encoding, wide)
         for name, source in with_progress(sources, "Reading tables")

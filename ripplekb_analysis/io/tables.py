@@ -10,9 +10,9 @@ import pandas as pd
 import pyarrow as pa
 
 from ..errors import InputError, Source
-from .grids import PARQUET, Grid, frame_grid, parquet_frame, table_suffix
+from .grids import Grid, frame_grid, parquet_frame, table_suffix
 from .headers import Wanted
-from .records import records_of
+from .records import PARQUET, records_of
 from .sheet import Sheet
 
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
@@ -55,7 +55,7 @@ def read_table(
     """
     wanted = Wanted(Path(path), required, optional, aliases or {}, columns or {})
     grid = read_grid(Path(path), wanted, encoding, sheet)
-    return grid.sheet(wanted.names(grid.headers))
+    return grid.sheet(grid.named(wanted))
 
 
 def read_grid(

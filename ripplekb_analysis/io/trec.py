@@ -1,10 +1,11 @@
 """Judgements as a key, and documents with scores or ranks as a run."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -30,16 +31,12 @@ _ROWS_PER_LOOKUP = 2**15  # hash tables of this size stay in the processor's cac
 _SURELY_FOREIGN = 10  # queries
 
 
-@dataclass(frozen=True)
-class Qrels:
+class Qrels(NamedTuple):
     """A key, the queries left out of it for having nothing relevant, and every judged id."""
 
     key: Key
     left_out: list[str]
     judged: pa.Array
-
-    def __iter__(self):  # type: ignore[no-untyped-def]
-        return iter((self.key, self.left_out))
 
     @classmethod
     def of_items(cls, key: Key, items: Iterable[Item]) -> "Qrels":
@@ -76,8 +73,6 @@ def read_qrels(source: Listing, min_relevance: float | None = None) -> Qrels:
 
 def read_trec_run(source: Listing, qrels: Qrels, name: str = "the run") -> Run:
     """The rank of each relevant document, in the order of score and then of the rank column."""
-    if isinstance(qrels, Key):
-        qrels = Qrels(qrels, name, pa.array(qrels.units["unit_id"], _TEXT))
     entries = read_entries(source, RUN, name)
     run, queries, starts = _ordered(entries.table)
     key, origin = qrels.key, entries.origin
@@ -121,9 +116,8 @@ def _ordered(run: pa.Table) -> tuple[pa.Table, pa.Array, np.ndarray]:
         run = run.append_column(name, pa.array(np.zeros(len(run))))
     queries, starts = _stretches(run["query"])
     if not _in_order(run, queries, starts):
-        run = run.combine_chunks()
-        place = run["query"].chunk(0).dictionary_encode().indices
-        run = run.append_column("place", place).sort_by(_ORDER)
+        place = np.repeat(queries.dictionary_encode().indices.to_numpy(), np.diff(starts))
+        run = run.combine_chunks().append_column("place", pa.array(place)).sort_by(_ORDER)
         queries, starts = _stretches(run["query"])
     return run, queries, starts
 

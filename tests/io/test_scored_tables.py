@@ -237,7 +237,7 @@ def test_another_depth_never_passes_for_2g(tmp_path, headers, cells, options):
     study = rk.load(saved(tmp_path, f"{SHORT}{headers}\na,1,0.5{cells}\n"))
     assert rk.score(study, **options)["recall"].tolist() == [0.5]
     with pytest.raises(rk.InputError, match="no rows for the strict parser at 2G"):
-        rk.score(study)
+        rk.score(study, budget=2)
 
 
 def test_counts_undo_the_rounding_of_recall(tmp_path):

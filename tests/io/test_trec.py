@@ -1,4 +1,6 @@
+import json
 import random
+import re
 from contextlib import suppress
 from math import inf
 
@@ -65,6 +67,7 @@ def test_hand_worked_study_as_people_save_it(tmp_path, resave):
         ({"run": RUN + "NA Q0 z 2 0,5 t\n"}, "sys.run, line 8: the score '0,5' is not a"),
         ({"run": RUN.encode() + b"NA Q0 \xff 2 1 t\n"}, "sys.run, line 8: .*not UTF-8"),
         ({"run": RUN.encode("utf-16")}, "sys.run, line 1: .*not UTF-8"),
+        ({"run": RUN[:-1] + RUN}, "sys.run, line 7: two entries share this line"),
         ({"run": "# nothing\n"}, "sys.run, line 1: the file is empty"),
         ({"run": " \n"}, "sys.run, line 1: the file is empty"),
         ({"run": "9 Q0 a 1 1 t\n"}, "sys.run, line 1: .*shares no item"),
@@ -126,3 +129,117 @@ def test_clef_tar_gives_the_published_depths():
         [0.3955, 1],
         [0.3476, 0],
     ]
+
+
+GRADES = {"t1": {"oak": 3, "elm": 1, "fir": 0}, "t2": {"elm": 2}}
+SCORES = {"t1": {"fir": 7.5, "oak": 9, "yew": 8}, "t2": {"fir": 9, "yew": 8, "elm": 7}}
+
+
+def long(mapping, *headers):
+    rows = [(query, *entry) for query, own in mapping.items() for entry in own.items()]
+    return pd.DataFrame(rows, columns=headers or ["q_id", "doc_id", "score"])
+
+
+def lines(mapping, layout):
+    frame = long(mapping)
+    frame["rank"] = frame.groupby("q_id")["score"].rank(ascending=False).astype(int)
+    return "".join(layout.format(**row) + "\n" for row in frame.to_dict("records"))
+
+
+KEYS = {
+    "qrels.txt": lines(GRADES, "{q_id} 0 {doc_id} {score}"),
+    "qrels/test.tsv": "query-id\tcorpus-id\tscore\n" + lines(GRADES, "{q_id}\t{doc_id}\t{score}"),
+    "qrels.json": json.dumps(GRADES),
+    "qrels.csv": long(GRADES, "qid", "docno", "label").to_csv(),
+    "qrels.parquet": long(GRADES).to_parquet(),
+    "mapping": GRADES,
+    "frame": long(GRADES, "query_id", "doc_id", "relevance"),
+}
+RUNS = {
+    "words.txt": lines(SCORES, "{q_id} Q0 {doc_id} {rank} {score} my first try"),
+    "ranks.tsv": lines(SCORES, "{q_id}\t{doc_id}\t{rank}"),
+    "scores.tsv": lines(SCORES, "{q_id}\t{doc_id}\t{score}"),
+    "headed.tsv": "qid\tpid\trank\n" + lines(SCORES, "{q_id}\t{doc_id}\t{rank}0"),
+    "terrier.csv": "qid,docid,docno,rank,score,query\n"
+    + lines(SCORES, "{q_id},5,{doc_id},{rank},{score},two words"),
+    "nested.json": json.dumps(SCORES, indent=2),
+    "ranx.parquet": long(SCORES).to_parquet(),
+    "mapping": SCORES,
+    "frame": long(SCORES, "qid", "docno", "score"),
+}
+
+
+def saved(folder, name, content):
+    if not isinstance(content, str | bytes):
+        return content
+    (folder / name).parent.mkdir(exist_ok=True)
+    (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
+    return folder / name
+
+
+@pytest.mark.parametrize(
+    ("key", "run"), [*((key, "words.txt") for key in KEYS), *(("qrels.txt", run) for run in RUNS)]
+)
+def test_every_layout_gives_the_hand_worked_scores(tmp_path, key, run):
+    key, runs = saved(tmp_path, key, KEYS[key]), {"s": saved(tmp_path, run, RUNS[run])}
+    assert rk.score(rk.load(key, runs))["recall"].tolist() == [0.5, 0]
+    study = rk.load(key, runs, min_relevance=2)
+    assert rk.score(study)["completion_depth"].tolist() == [1, 3]
+    assert rk.io.raw_answer(study, "s", "t1").ranking == ["oak", "yew", "fir"]
+
+
+@pytest.mark.parametrize(
+    ("values", "first"), [("1 2 3", "a"), ("0 1 2", "a"), ("2 3 4", "c"), ("1 2 4", "c")]
+)
+def test_a_third_column_is_a_rank_only_if_it_counts_up(tmp_path, values, first):
+    run = "".join(f"1 {one} {value}\n" for one, value in zip("abc", values.split(), strict=True))
+    assert rk.io.raw_answer(load(tmp_path, "1 0 a 1", run), "sys", "1").ranking[0] == first
+
+
+def test_distances_are_refused_and_the_advice_gives_the_right_score(tmp_path):
+    run = "".join(f"1 Q0 {one} {at} {{0}}{at // 2} t\n" for at, one in enumerate("abcde", 1))
+    with pytest.raises(rk.InputError, match=r"scores rise as the ranks do.*negate"):
+        load(tmp_path, "1 0 a 1", run.format(""))
+    assert rk.score(load(tmp_path, "1 0 a 1", run.format("-")))["recall"].tolist() == [1]
+
+
+def test_a_run_that_names_no_judged_document_has_no_score():
+    key = {f"t{at}": {f"{100 + at}": 1, f"{200 + at}": 0} for at in range(10)}
+    runs = {
+        "floats": {query: {f"{one}.0": 1 for one in own} for query, own in key.items()},
+        "wrong": {query: {max(own): 1} for query, own in key.items()},
+    }
+    study = rk.load(key, runs)
+    assert (study.systems, rk.score(study)["recall"].max()) == (["wrong"], 0)
+    assert re.search(r"no ranked id is in the key.*'200\.0'.*'100'", study.unscored["floats"])
+
+
+def test_a_query_with_nothing_retrieved_scores_zero_and_is_not_absent():
+    scores = rk.score(rk.load(GRADES, {"s": {"t1": {}, "t2": {"elm": 1}}}))
+    assert scores[["status", "recall"]].to_numpy().tolist() == [["ok", 0], ["ok", 1]]
+
+
+@pytest.mark.parametrize(
+    ("run", "message"),
+    [
+        ({"t1": {"oak": 1}, "t2": {"elm": "high"}}, "query 't2': the score 'high' is not a number"),
+        (long(SCORES).assign(score=[1, 2, np.nan, 4, 5, 6]), "row 2: the score nan"),
+        (long(SCORES).assign(doc_id="oak"), "row 1: document 'oak' .* also on row 0"),
+    ],
+)
+def test_an_error_in_memory_names_the_place(run, message):
+    with pytest.raises(rk.InputError, match=message):
+        rk.load(GRADES, {"s": run})
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_mappings_with_ties_and_whole_number_ids_agree_with_pytrec_eval(seed):
+    rng = random.Random(seed)
+    key, run = (
+        {q: {d: rng.randint(1, 4) for d in rng.sample(range(40), size)} for q in range(30)}
+        for size in (6, 25)
+    )
+    as_text = [json.loads(json.dumps(one)) for one in (key, run)]
+    expected = pytrec_eval.RelevanceEvaluator(as_text[0], {"recall.10"}).evaluate(as_text[1])
+    scores = rk.score(rk.load(key, {"s": run}), k=10)
+    assert scores["recall"].tolist() == [expected[one]["recall_10"] for one in scores["item_id"]]
