@@ -35,7 +35,7 @@ def failed_item(study: Study, scoring: Mapping[str, Any]) -> tuple[str, str]:
     size = int(chosen["n_affected"])
     sentence = (
         f"{Roster(scores, study).label(failing)} finds {round(chosen['recall'] * size):,} of this "
-        f"item's {size:,} affected statements, so the item counts as incomplete."
+        f"item's {size:,} affected units, so the item counts as incomplete."
     )
     page = show_item(study, chosen["item_id"], systems=[*other, failing], compact=True, **scoring)
     return sentence, page.to_html()

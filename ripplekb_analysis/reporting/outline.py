@@ -82,7 +82,10 @@ class Outline:
 
 
 def read_outline(notebooks: Iterable[Any]) -> Outline:
-    """A ``#`` or ``##`` heading starts a section, which the cell's tag ``closed`` closes."""
+    """A ``#`` or ``##`` heading starts a section, which the cell's tag ``closed`` closes.
+
+    So does folding all that the section shows.
+    """
     sections: list[Section] = []
 
     def begin(title: str, level: int, closed: bool) -> None:
@@ -107,6 +110,9 @@ def read_outline(notebooks: Iterable[Any]) -> Outline:
                     sections[-1].blocks.append(Block("prose", part))
             for output in cell.get("outputs", ()):
                 sections[-1].blocks += _blocks(output)
+    for section in sections:
+        outputs = [block for block in section.blocks if block.kind != "prose"]
+        section.closed |= bool(outputs) and all(block.folded for block in outputs)
     return Outline([section for section in sections if section.title or section.blocks])
 
 

@@ -9,9 +9,8 @@ from .subject import Subject
 
 _DOCUMENT = Template(r"""% Compile in this folder with: pdflatex paper.tex
 \documentclass[twocolumn]{article}
-\usepackage[T1]{fontenc}
 \usepackage[a4paper,textwidth=455pt,textheight=700pt,columnsep=17pt]{geometry}
-\usepackage{times,booktabs,graphicx}
+\usepackage{booktabs,graphicx}
 \renewcommand{\topfraction}{0.95}
 \renewcommand{\dbltopfraction}{0.95}
 \renewcommand{\textfraction}{0.05}

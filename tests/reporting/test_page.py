@@ -52,7 +52,7 @@ def test_a_note_stands_once_and_in_the_open(page):
         *(heading("Minor", "closed"), table("minor")),
         *(heading("One"), table("folded", True), heading("Two"), table("open"), table("later")),
     )
-    marks = re.findall(r"\[\w+\]|Same\.", html.partition("<body>")[2])
+    marks = re.findall(r"\[[a-z]+\]|Same\.", html.partition("<body>")[2])
     assert marks == ["[folded]", "[open]", "Same.", "[later]", "[minor]"]
 
 
