@@ -16,6 +16,7 @@ from msgspec.structs import replace
 
 from ..errors import InputError
 from ..io import EXAMPLES, load, write_run
+from ..io.folders import stem
 from ..io.lines import numbered_lines
 from ..io.runs import check_run_name
 from ..io.study_toml import FILE_NAME, read_study_toml
@@ -25,8 +26,8 @@ from ..study import Study
 REPLACED = "replaced"
 # Two runs are of one system if study.toml records the same under each of these.
 _IDENTITY = ("system", "function", "embedding_model", "model", "served_model", "prompt_sha256")
-# These may be absent from a new record, and must not then stay from the old one.
-_OPTIONAL = ("max_tokens", "temperature", "extra_body", "saved")
+# Absent from a new record when not set, so the old values must not stay.
+_OPTIONAL = ("max_tokens", "temperature", "extra_body")
 
 
 def study_to_run(study: Study | str | PathLike[str], purpose: str) -> tuple[Study, Path]:
@@ -61,8 +62,12 @@ class SavedRun:
         self.folder, self.name = folder, name
         self.files = check_run_name(folder, name, overwrite=True)
         toml = folder / FILE_NAME
-        info = read_study_toml(toml)[1].get(name) if toml.exists() else None
-        self.details = info.details if info else {}
+        described = read_study_toml(toml)[1] if toml.exists() else {}
+        for system, info in described.items():  # study.save files "org/model" as org_model
+            filed_as = stem(Path(info.saved.get("file", "")))
+            if info.saved and filed_as != system and name in (system, filed_as):
+                raise InputError(f"{name!r} is taken by the run {system!r}; choose another name")
+        self.details = described[name].details if name in described else {}
         self.lines: dict[tuple[str, int], dict[str, Any]] = {}
         with suppress(ValueError, KeyError, TypeError, RecursionError):
             lines = (json.loads(text) for path in self.files for _, text in numbered_lines(path))
@@ -117,7 +122,7 @@ def publish(
     touched = set(partition[partition.index.isin(answered)])
     asked = len(answered) if len(answered) < partition.isin(touched).sum() else None
     partitions = [one for one in whole.partitions if one in touched]
-    is_some = not asked and partitions != whole.partitions
+    is_some = partitions != whole.partitions
     made = {**made, "partitions": partitions if is_some else None, "items": asked}
     seen = {item.item_id: item.text_hash() for item in whole.items if item.item_id in answered}
     answers = [replace(answer, seen=seen[answer.item_id], asked=asked) for answer in answers]
@@ -130,7 +135,7 @@ def publish(
         is_same = (resumed and is_within) or saved.is_of(made)
         if is_same and (is_within or not saved.files):
             notes = {field: note for field, note in saved.details.items() if field not in _OPTIONAL}
-            made = notes | made
+            made = notes | made | {"method": notes.get("method", made.get("method"))}
         else:
             saved.set_aside()
         suffix = ".jsonl.gz" if made.get("scripted") else ".jsonl"

@@ -40,16 +40,19 @@ def read_inspect_log(path: Path) -> Iterator[tuple[int, Answer]]:
     is_pilot = config.limit or config.sample_id or log.eval.task_args.get("items")
     asked = len({sample.id for sample in log.samples}) if is_pilot else None
     for place, sample in enumerate(log.samples, 1):
-        error = sample.error and sample.error.message
+        fault = sample.error.message if sample.error else ""
         # A sample that the user stopped or struck out was not answered.
-        if sample.invalidation or (error or "").startswith("CancelledError"):
+        if sample.invalidation or fault.startswith("CancelledError"):
             continue
-        fields = output_reply(sample.output, error)._asdict() | {"asked": asked}
+        reply = output_reply(sample.output, fault)._asdict()
         seen = sample.metadata.get("ripplekb_seen")
-        yield place, Answer(str(sample.id), repeat=sample.epoch - 1, seen=seen, **fields)
+        yield (
+            place,
+            Answer(str(sample.id), repeat=sample.epoch - 1, seen=seen, asked=asked, **reply),
+        )
 
 
-def output_reply(output: Any, error: str | None = None) -> Reply:
+def output_reply(output: Any, error: str = "") -> Reply:
     """The reply in Inspect's ``ModelOutput``, which is put in the form of a chat completion."""
     if not output.choices:
         return failed(error or output.error or "the sample has no output")

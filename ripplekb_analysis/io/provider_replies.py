@@ -1,6 +1,7 @@
 """What a provider's response holds: the answer's text, any failure, and the tokens used."""
 
 import json
+import re
 from typing import Any, Literal, NamedTuple
 
 from ..scoring.parsers import after_thinking
@@ -19,6 +20,14 @@ _STOP_REASONS: dict[Failure, str] = {
 _FAILURES = {word: failure for failure, words in _STOP_REASONS.items() for word in words.split()}
 _THINKING = ("thinking", "redacted_thinking", "reasoning")
 _LONGEST_ERROR = 500
+_USAGE_FIELDS = (
+    ("prompt_tokens", "completion_tokens"),
+    ("input_tokens", "output_tokens"),
+    ("inputTokens", "outputTokens"),
+    ("prompt_token_count", "generation_token_count"),
+    ("inputTextTokenCount", "tokenCount"),
+)
+_COUNT = re.compile(r"[0-9]{1,8}(\.0)?")  # pandas writes 7 as 7.0 beside a blank
 
 
 class Reply(NamedTuple):
@@ -57,7 +66,7 @@ def read_reply(body: Any) -> Reply | None:
             return Reply(None, "expired")
         case {"result": {"type": "errored" | "canceled" as kind} as result}:
             return failed(result.get("error") or kind)
-        case {"response": {"status_code": code} as response} if str(code) != "200":
+        case {"response": {"status_code": code} as response} if code not in (200, "200"):
             return failed(response.get("body") or f"HTTP {code}")
         case {"response": {"body": sent}} | {"result": {"message": sent}} | {"modelOutput": sent}:
             return read_reply(sent) if sent else failed("the result has no body")
@@ -155,23 +164,16 @@ def _arguments(call: Any) -> str | None:
 def _usage(body: dict[str, Any]) -> tuple[int | None, int | None]:
     """Input tokens, cached ones included, and output tokens, thinking included."""
     match body:
-        case {"usage": {"prompt_tokens": int(read), "completion_tokens": int(written)} as usage}:
-            # Gemini and xAI count thinking only in the total.
-            if isinstance(total := usage.get("total_tokens"), int):
-                written = max(written, total - read)
-        case {
-            "usage": (
-                {"input_tokens": int(read), "output_tokens": int(written)}
-                | {"inputTokens": int(read), "outputTokens": int(written)}
-            ) as usage
-        }:
-            read += sum(n for name, n in usage.items() if "cache" in name and isinstance(n, int))
-        case {"prompt_token_count": int(read), "generation_token_count": int(written)} | {
-            "inputTextTokenCount": int(read),
-            "results": [{"tokenCount": int(written)}, *_],
-        }:
+        case {"usage": dict(usage)}:
             pass
+        case {"results": [dict(result), *_]}:
+            usage = body | result
         case _:
-            return None, None
-    # A server that does not count reports zeros.
-    return (read, written) if 0 < read < 2**31 and 0 <= written < 2**31 else (None, None)
+            usage = body
+    counts = {name: int(float(n)) for name, n in usage.items() if _COUNT.fullmatch(str(n))}
+    read, written = next((one for one in _USAGE_FIELDS if {*one} <= counts.keys()), ("", ""))
+    if not counts.get(read):  # a server that does not count reports zeros
+        return None, None
+    if read == "prompt_tokens":  # Gemini and xAI count thinking only in the total
+        return counts[read], max(counts[written], counts.get("total_tokens", 0) - counts[read])
+    return counts[read] + sum(counts[name] for name in counts if "cache" in name), counts[written]

@@ -292,3 +292,9 @@ def test_pilots_share_their_items_and_can_be_extended(tmp_path):
     assert len(more) == 19 and few < more
     assert len(ranked("bm25")) == 20
     assert not (tmp_path / "replaced").exists()
+
+
+def test_a_run_cannot_take_the_file_of_a_system_that_was_saved_under_another_name(folder, tmp_path):
+    rk.load(folder, runs={"org/big": {"007": ["A"]}}).save(tmp_path / "saved")
+    with pytest.raises(rk.InputError, match="taken by the run 'org/big'"):
+        rk.benchmark.run(tmp_path / "saved", "random", name="org_big", overwrite=True)
