@@ -12,6 +12,11 @@ from benchmarks.timing import side_by_side
 from tests.studies import random_study
 
 N_RELEVANT = 20  # the same for every query, so that Recall@2G is every tool's Recall@40
+TEXTS = {
+    "ASCII": {},
+    "non-ASCII": {"depot": "Dépôt Łódź 東京", "ascii_only": False},
+    "non-ASCII escaped": {"depot": "Dépôt Łódź 東京"},
+}
 
 
 def write_trec(folder, n_queries, depth, shuffled=False):
@@ -65,16 +70,16 @@ def trec(work, qrels, run, goal=None):
         np.testing.assert_allclose(ours["recall"], ours["item_id"].map(recalls))
 
 
-def raw_responses(folder):
+def raw_responses(work, folder):
     def with_json():
         qrels, recalls = {}, []
-        with (folder / "items.jsonl").open() as lines:
+        with (folder / "items.jsonl").open(encoding="utf-8") as lines:
             for item in map(json.loads, lines):  # these made-up edges all descend from the edit
                 qrels[item["item_id"]] = {unit: 1 for edge in item["edges"] for unit in edge}
         evaluator = pytrec_eval.RelevanceEvaluator(qrels, {"Rprec_mult.2"})
         for path in sorted((folder / "runs").iterdir()):
             run = {}
-            with path.open() as lines:
+            with path.open(encoding="utf-8") as lines:
                 for line in map(json.loads, lines):
                     try:
                         entries = json.loads(line["response"])["ranking"]
@@ -86,7 +91,7 @@ def raw_responses(folder):
         return recalls
 
     ours, theirs = side_by_side(
-        "36,000 raw responses to every column",
+        f"36,000 raw responses to every column, {work}",
         lambda: rk.score(rk.load(folder)),
         {"json and pytrec_eval, recall alone": with_json},
         goal=2,
@@ -101,7 +106,8 @@ def main():
         trec("TREC, the same lines shuffled", *write_trec(folder, 1000, 1000, shuffled=True))
         trec("TREC, 10,000 queries × 100 lines", *write_trec(folder, 10_000, 100))
         trec("TREC, 50 queries × 1,000 lines", *write_trec(folder, 50, 1000))
-        raw_responses(random_study(folder / "raw", n_items=1500, n_systems=24))
+        for work, text in TEXTS.items():
+            raw_responses(work, random_study(folder / work, n_items=1500, n_systems=24, **text))
 
 
 if __name__ == "__main__":

@@ -56,9 +56,14 @@ class Key:
     items: pd.DataFrame
     units: pd.DataFrame
 
+    @cached_property
+    def sizes(self) -> np.ndarray:
+        """G, per item."""
+        return self.items["n_affected"].to_numpy()
+
     def unit_rows(self, item: np.ndarray) -> np.ndarray:
         """The rows of ``units`` for each of these item positions in turn."""
-        return ragged_rows(self.items["n_affected"].to_numpy(), item)
+        return ragged_rows(self.sizes, item)
 
     @cached_property
     def affected_by_item(self) -> dict[str, tuple[int, list[tuple[str, str | None]]]]:
@@ -85,9 +90,10 @@ class Run:
 
     ``answers`` has ``item`` (a position in the key), ``repeat``, ``line``, ``has_text``,
     ``n_listed``, the token counts (-1 if unknown) and a ``Status`` code under each parser's name.
-    ``units`` has a row per answer and affected unit: ``rank`` (infinite if absent), ``copied`` and
-    ``numbers_kept``. These are what the most lenient parser reads, and count only where the
-    chosen parser's status is OK. ``reread`` gives the whole answers again, with their lines.
+    ``units`` has a row per answer and affected unit: ``rank`` (infinite if absent) and ``kept``
+    (-1 for an exact copy, or how many numbers an altered one kept). These are what the most
+    lenient parser reads, and count only where the chosen parser's status is OK.
+    ``reread`` gives the whole answers again, with their lines.
     """
 
     answers: pd.DataFrame
@@ -100,7 +106,7 @@ class Run:
 
     def rows(self, key: Key, kept: np.ndarray) -> "Run":
         """The answers that the mask keeps."""
-        sizes = key.items["n_affected"].to_numpy()[self.answers["item"]]
+        sizes = key.sizes[self.answers["item"]]
         units = self.units[np.repeat(kept, sizes)].reset_index(drop=True)
         return replace(self, answers=self.answers[kept].reset_index(drop=True), units=units)
 

@@ -41,36 +41,40 @@ def unit_texts(item):
     return {unit["unit_id"]: unit["text"] for doc in item["documents"] for unit in doc["units"]}
 
 
-def reply(item, ids, fenced=False, **altered):
+def reply(item, ids, fenced=False, ascii_only=True, **altered):
     """The raw response that ranks these ids; keywords replace a unit's text."""
     texts = unit_texts(item) | altered
-    text = json.dumps({"ranking": [{"unit_id": one, "text": texts.get(one, "")} for one in ids]})
+    entries = [{"unit_id": one, "text": texts.get(one, "")} for one in ids]
+    text = json.dumps({"ranking": entries}, ensure_ascii=ascii_only)
     return f"```json\n{text}\n```" if fenced else text
 
 
-def write_lines(path, records):
+def write_lines(path, records, ascii_only=True):
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("w", encoding="utf-8") as file:
-        file.writelines(json.dumps(record) + "\n" for record in records)
+        file.writelines(json.dumps(record, ensure_ascii=ascii_only) + "\n" for record in records)
     return path
 
 
-def write_study(folder, items, runs, toml=None):
+def write_study(folder, items, runs, toml=None, ascii_only=True):
     """Write items and ``{system: lines}`` as a study folder."""
     folder = Path(folder)
-    write_lines(folder / "items.jsonl", items)
+    write_lines(folder / "items.jsonl", items, ascii_only)
     for system, lines in runs.items():
-        write_lines(folder / "runs" / f"{system}.jsonl", lines)
+        write_lines(folder / "runs" / f"{system}.jsonl", lines, ascii_only)
     if toml:
         (folder / "study.toml").write_text(toml, encoding="utf-8")
     return folder
 
 
-def random_item(rng, number):
+def random_item(rng, number, depot="Depot"):
     ids = [f"u{code:03x}" for code in rng.sample(range(4096), rng.randint(14, 26))]
     affected = rng.sample(ids, rng.randint(4, 7))
     units = [
-        {"unit_id": one, "text": f"Depot {one[1:]} holds {rng.randint(10, 99999):,} crates in all."}
+        {
+            "unit_id": one,
+            "text": f"{depot} {one[1:]} holds {rng.randint(10, 99999):,} crates in all.",
+        }
         for one in ids
     ]
     return {
@@ -84,10 +88,20 @@ def random_item(rng, number):
     }
 
 
-def random_study(folder, n_items=30, n_systems=3, seed=0, repeats=1, raw=True, faults=0.05):
+def random_study(
+    folder,
+    n_items=30,
+    n_systems=3,
+    seed=0,
+    repeats=1,
+    raw=True,
+    faults=0.05,
+    depot="Depot",
+    ascii_only=True,
+):
     """Made-up systems ``s00``, ``s01``… of rising skill, with some fenced and altered replies."""
     rng = random.Random(seed)
-    items = [random_item(rng, number) for number in range(n_items)]
+    items = [random_item(rng, number, depot) for number in range(n_items)]
 
     def lines(skill):
         for item in items:
@@ -100,7 +114,8 @@ def random_study(folder, n_items=30, n_systems=3, seed=0, repeats=1, raw=True, f
                     yield line | {"ranking": ids}
                     continue
                 altered = {ids[0]: texts[ids[0]].replace(",", "")} if rng.random() < faults else {}
-                yield line | {"response": reply(item, ids, rng.random() < faults, **altered)}
+                fenced = rng.random() < faults
+                yield line | {"response": reply(item, ids, fenced, False, **altered)}
 
     runs = {f"s{at:02d}": lines(0.7 * at / max(n_systems - 1, 1)) for at in range(n_systems)}
-    return write_study(folder, items, runs)
+    return write_study(folder, items, runs, ascii_only=ascii_only)

@@ -3,8 +3,6 @@
 from functools import partial
 from typing import Any
 
-import msgspec
-
 from ..errors import InputError, position
 from ..items import Item
 from .layouts import Columns, item_fields
@@ -32,10 +30,6 @@ def read_items(
 
 
 def _problem(item: Item) -> str | None:
-    try:
-        msgspec.json.encode(item)
-    except UnicodeEncodeError:
-        return "holds a lone surrogate; replace it with the character that was meant"
     if not item.item_id:
         return 'has an empty "item_id"; give it one'
     if item.edges is None and item.affected is None:
@@ -53,7 +47,7 @@ def _problem(item: Item) -> str | None:
 
 
 def _unit_problem(item: Item) -> str | None:
-    ids = [unit.unit_id for unit in item.units()]
+    ids = [unit.unit_id for document in item.documents for unit in document.units]
     known = set(ids)
     if len(known) < len(ids):
         twice = next(unit_id for unit_id in ids if ids.count(unit_id) > 1)

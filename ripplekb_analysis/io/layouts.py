@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from math import isnan
 from typing import Any
 
+import msgspec
+
 from ..errors import FROM_MEMORY, InputError, unknown_name
 from ..items import Answer, Item, Unit
 from .jsonl import other_names
@@ -62,7 +64,10 @@ def item_fields(
         inner = columns.rename(value) if isinstance(value, dict) else {}
         return {"item_id": item_id} | (inner if KEY_FIELDS & inner.keys() else {"affected": value})
 
-    fields = ours(typed)
+    try:
+        msgspec.json.encode(fields := ours(typed))
+    except UnicodeEncodeError:
+        raise InputError("a text holds a lone surrogate; write the character meant") from None
     if free := fields.keys() & {"construction", "tags"}:
         plain = ours(json.loads(raw))
         fields |= {name: plain[name] for name in free}

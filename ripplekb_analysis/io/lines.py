@@ -5,10 +5,9 @@ import zlib
 from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
-from io import BufferedReader
+from io import BufferedReader, RawIOBase
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from ..errors import InputError
 
@@ -19,21 +18,22 @@ _ALWAYS_UNZIPPED = 16 * 2**20
 NOT_UTF8 = "the text is not UTF-8; save the file as UTF-8"
 
 
-class _BoundedGzip(gzip.GzipFile):
+class _BoundedGzip(RawIOBase):
     """Refuses a small file that unzips to more than any real one does."""
 
-    def __init__(self, path: Path) -> None:
-        super().__init__(path)
+    def __init__(self, file: BinaryIO, path: Path) -> None:
+        self._unzipped, self._path = gzip.GzipFile(fileobj=file), path
         self._room = max(_ALWAYS_UNZIPPED, MAX_EXPANSION * path.stat().st_size)
 
+    def readable(self) -> bool:
+        return True
+
     def readinto(self, buffer: Any) -> int:
-        size = super().readinto(buffer)
+        size = self._unzipped.readinto(buffer)
         self._room -= size
         if self._room < 0:
-            cause = (
-                f"unzips to over {MAX_EXPANSION} times its size; if that is right, unzip it first"
-            )
-            raise InputError(cause, self.name)
+            cause = f"unzips to over {MAX_EXPANSION} times its size; if that is right, unzip it"
+            raise InputError(cause, self._path)
         return size
 
 
@@ -41,8 +41,9 @@ class _BoundedGzip(gzip.GzipFile):
 def open_bytes(path: Path) -> Iterator[BufferedReader]:
     """Open a file past any UTF-8 BOM, unzipping a ``.gz``; failures become ``InputError``."""
     try:
-        raw: Any = _BoundedGzip(path) if path.suffix.lower() == ".gz" else path.open("rb", 0)
-        with BufferedReader(raw, 2**17) as file:
+        with path.open("rb", 0) as stored:
+            raw: Any = _BoundedGzip(stored, path) if path.suffix.lower() == ".gz" else stored
+            file = BufferedReader(raw, 2**17)
             if file.peek(len(BOM_UTF8)).startswith(BOM_UTF8):
                 file.read(len(BOM_UTF8))
             yield file
@@ -56,7 +57,7 @@ def numbered_lines(path: Path) -> Iterator[tuple[int, bytes]]:
     """Each line that is not blank, with its number. Only a line feed ends a line."""
     number = blank = 0
     with open_bytes(path) as file:
-        for number, line in enumerate(iter(partial(file.readline, MAX_LINE_BYTES + 1), b""), 1):
+        for number, line in enumerate(file, 1):
             if len(line) > MAX_LINE_BYTES:
                 raise line_too_long(path, number)
             if not line.isspace():

@@ -139,12 +139,14 @@ class RunReader:
     def scorable(self, run: Run, name: str) -> Run:
         """Refuse a run whose score would say nothing of its system."""
         assert run.reread is not None
+        if np.isfinite(run.units["rank"].to_numpy()).any():
+            return run
         answers = run.answers[run.answers["strict"] != Status.MISSING]
         if answers["strict"].isin(FAILED_REQUESTS).all():
             cause = "; ".join(["every request failed", *run.notes])
             raise UnscorableRun(cause, run.path or name)
         listing = answers[answers["n_listed"] > 0]
-        if listing.empty or np.isfinite(run.units["rank"]).any():
+        if listing.empty:
             return run
         judged = set(self.qrels.judged.to_pylist()) if self.qrels else None
         examples = []

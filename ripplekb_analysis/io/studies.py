@@ -161,7 +161,7 @@ def _load_runs(found: Located, columns: Columns, options: Loading, described: _D
 
 def _settled(reader: RunReader, run: Run, name: str, missing: str, saved: Mapping[str, Any]) -> Run:
     """A saved run may be a selection, so what was decided on all of it stands."""
-    if saved.get("answers") == (run.answers["strict"] != Status.MISSING).sum():
+    if saved and saved.get("answers") == (run.answers["strict"] != Status.MISSING).sum():
         missing = saved.get("missing", missing) if missing == "auto" else missing
     else:
         run = reader.scorable(run, f"runs[{name!r}]")

@@ -19,8 +19,8 @@ def settled_run(key: Key, run: Run, missing: str) -> Run:
     """A run that has a row for each absent item, with those rows kept or dropped."""
     absent = run.answers["strict"].to_numpy() == Status.MISSING
     if missing == "auto":
-        partial = run.missing_rule == "skip" or is_partial(
-            absent.sum(), run.answers["item"].nunique()
+        partial = run.missing_rule == "skip" or (
+            absent.any() and is_partial(absent.sum(), run.answers["item"].nunique())
         )
         missing = "skip" if partial else "zero"
     if missing == "skip" and absent.any():

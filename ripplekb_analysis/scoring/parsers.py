@@ -72,9 +72,10 @@ def parse_response(text: str, failure: str | None = None) -> Parsed:
     ('FENCED', 'OK', 'a')
     """
     try:
-        parsed = Parsed(_OK, _OK, _OK, _decode_reply(text).ranking)
+        regular = text[:1] == "{" and Parsed(_OK, _OK, _OK, _decode_reply(text).ranking)
     except (ValueError, RecursionError, msgspec.DecodeError):
-        parsed = _parse_irregular(text.strip())
+        regular = False
+    parsed = regular or _parse_irregular(text.strip())
     if not failure:
         return parsed
     reported = Status[failure.upper()]

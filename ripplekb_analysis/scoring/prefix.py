@@ -37,14 +37,14 @@ class Prefix:
             raise InputError("the study has no runs; add some with: ripplekb run", study.path)
         item, status = (_stacked(study, "answers", name) for name in ("item", scoring.parser))
         lengths = [len(run.answers) for run in study.runs.values()]
-        readable = np.repeat(status == Status.OK, study.key.items["n_affected"].to_numpy()[item])
+        readable = np.repeat(status == Status.OK, study.key.sizes[item])
         rank = np.where(readable, _stacked(study, "units", "rank"), np.inf)
         return cls(study, scoring, np.repeat(np.arange(len(lengths)), lengths), item, status, rank)
 
     @cached_property
     def n_affected(self) -> np.ndarray:
         """G, per answer."""
-        return self.study.key.items["n_affected"].to_numpy()[self.item]
+        return self.study.key.sizes[self.item]
 
     @cached_property
     def cutoff(self) -> np.ndarray:
@@ -144,10 +144,16 @@ class Prefix:
         has_text = self.spread(_stacked(self.study, "answers", "has_text"))
         return np.where(has_text, self.from_key("n_numbers"), np.nan)
 
+    @cached_property
+    def _copies(self) -> tuple[np.ndarray, np.ndarray]:
+        """Whether each unit was copied exactly, and how many of its numbers were."""
+        kept = _stacked(self.study, "units", "kept")
+        return kept < 0, np.where(kept < 0, self._numbers, kept)
+
     def copying(self) -> dict[str, np.ndarray]:
         """The scores that compare returned text with the key's."""
         numbers = self._numbers
-        copied, kept = (_stacked(self.study, "units", name) for name in ("copied", "numbers_kept"))
+        copied, kept = self._copies
         comparable = np.where(np.isnan(numbers), np.nan, self.found)
         return {
             "copy_exact": self.share(copied & self.found, comparable),
@@ -156,7 +162,7 @@ class Prefix:
 
     def number_losses(self) -> dict[str, np.ndarray]:
         """What the numeric-span score loses with missed units, and in altered copies."""
-        lost = self._numbers - _stacked(self.study, "units", "numbers_kept")
+        lost = self._numbers - self._copies[1]
         return {
             "numbers_missed": self.share(self._numbers * ~self.found, self._numbers),
             "numbers_altered": self.share(lost * self.found, self._numbers),
@@ -170,10 +176,11 @@ class Prefix:
 
     def absences(self) -> dict[str, "np.ndarray | pd.Series"]:
         """What a scored table needs to treat absent items as the study does, if there are any."""
-        if not self.study.coverage["n_absent"].any():
+        rules = [run.missing_rule for run in self.study.runs.values()]
+        skipped = "skip" in rules and self.study.coverage["partial"].any()
+        if not (skipped or (self.status == Status.MISSING).any()):
             return {}
         codes = self.study.key.partition_codes
-        rules = [run.missing_rule for run in self.study.runs.values()]
         return {
             "missing_rule": _names(rules, self.system),
             "partition_size": np.bincount(codes)[codes[self.item]],
@@ -197,7 +204,11 @@ def cutoffs(n_affected: "pd.Series | np.ndarray", scoring: Scoring) -> np.ndarra
 
 
 def _stacked(study: Study, frame: str, column: str) -> np.ndarray:
-    return np.concatenate([getattr(run, frame)[column].to_numpy() for run in study.runs.values()])
+    frames = [getattr(run, frame) for run in study.runs.values()]
+    if frame == "units":
+        return np.concatenate([one[column].to_numpy() for one in frames])
+    place = frames[0].columns.get_loc(column)  # ten times as fast as taking each frame's column
+    return np.concatenate([one.to_numpy()[:, place] for one in frames])
 
 
 def _names(names: list[str], codes: np.ndarray) -> pd.Series:

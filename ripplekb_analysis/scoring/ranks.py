@@ -14,32 +14,39 @@ from ..items import Answer, Item, one_spelling, partition_name
 from ..status import Status
 from ..study import Key, Run, ragged_rows
 from .numbers import numbers_kept, numeric_spans
-from .parsers import Entry, parse_response
+from .parsers import Parsed, parse_response
 
 Numbered = Iterable[tuple[int, Answer]]
 
 _STATUSES = ["strict", "unfence", "extract"]
 TOKEN_COLUMNS = ["input_tokens", "output_tokens"]
 _ANSWER_COLUMNS = ["item", "repeat", "line", "has_text", *_STATUSES, "n_listed", *TOKEN_COLUMNS]
+_HEADER = pd.Index(_ANSWER_COLUMNS)
 _LARGEST_COUNT = 2**31 - 1
 _OK = Status.OK
+_LISTED = Parsed(_OK, _OK, _OK, ())
+_DISAGREE = (
+    '"response" and "ranking" disagree; remove "response" to score the ids, '
+    'or "ranking" to score the reply'
+)
 
 
 def answer_key(items: Sequence[Item]) -> Key:
     """The affected units of each item, and what is known of them."""
+    partitions = [partition_name(item.partition) for item in items]
+    spelling = one_spelling(partitions)
     item_rows, unit_rows = [], []
-    spelling = one_spelling(partition_name(item.partition) for item in items)
-    for item in items:
-        texts = {unit.unit_id: unit.text for unit in item.units()}
-        affected, hops = item.affected_ids(), item.hops()
+    for item, partition in zip(items, partitions, strict=True):
+        texts = {unit.unit_id: unit.text for part in item.documents for unit in part.units}
+        hops = dict.fromkeys(item.affected or (), nan)
+        hops = (reached := item.hops()) | hops | reached
         source = item.source_id or item.item_id
-        partition = spelling[partition_name(item.partition)]
-        item_rows.append((item.item_id, source, partition, len(affected), len(texts) or nan))
-        for unit_id in affected:
+        item_rows.append((item.item_id, source, spelling[partition], len(hops), len(texts) or nan))
+        for unit_id, distance in hops.items():
             text = texts.get(unit_id)
-            edited = float(unit_id == item.edit.unit_id) if item.edit else nan
+            edited = float(distance == 0) if item.edit else nan
             n_numbers = nan if text is None else len(numeric_spans(text))
-            unit_rows.append((unit_id, edited, hops.get(unit_id, nan), n_numbers, text))
+            unit_rows.append((unit_id, edited, distance, n_numbers, text))
     return Key(
         pd.DataFrame(
             item_rows, columns=["item_id", "source_id", "partition", "n_affected", "n_candidates"]
@@ -80,52 +87,53 @@ def parse_run(key: Key, numbered_answers: Numbered, path: Path | Source | None =
         reread = numbered_answers.copy
     wanted = key.affected_by_item
     rows: list[int] = []
-    ranks: list[int] = []  # 0 if absent
-    kept: list[int] = []  # -1 for an exact copy
+    places: list[int] = []  # of each affected unit in turn; -1 if absent
+    altered: dict[int, int] = {}  # how many numbers are kept in each copy that is not exact
     outside, limited = 0, False
     for line, answer in numbered_answers:
-        if answer.item_id not in wanted:
+        if (known := wanted.get(answer.item_id)) is None:
             outside += 1
             continue
-        item, affected = wanted[answer.item_id]
-        repeat, response = answer.repeat, answer.response
+        item, affected = known
+        repeat, response, ids = answer.repeat, answer.response, answer.ranking
         if not 0 <= repeat <= _LARGEST_COUNT:
             raise InputError(f"repeat is {repeat}; number repeats from 0 or 1", path, line)
-        entries: Sequence[Entry] = ()
-        if response is not None or answer.ranking is None or answer.failure:
+        parsed = _LISTED
+        if response is not None or ids is None or answer.failure:
             parsed = parse_response(response or "", answer.failure)
-            strict, unfence, extract = parsed.strict, parsed.unfence, parsed.extract
-            entries = parsed.entries
-            ids = [entry.unit_id for entry in entries]
+            ids = [entry.unit_id for entry in parsed.entries]
             if answer.ranking is not None and answer.ranking != ids and not answer.failure:
-                raise InputError(
-                    '"response" and "ranking" disagree; remove "response" to score the ids, '
-                    'or "ranking" to score the reply',
-                    path,
-                    line,
-                )
-        else:
-            strict = unfence = extract = _OK
-            ids = answer.ranking
-        rows += (item, repeat, line, response is not None, strict, unfence, extract, len(ids))
-        for n_tokens in (answer.input_tokens, answer.output_tokens):
-            rows.append(-1 if n_tokens is None or not 0 <= n_tokens <= _LARGEST_COUNT else n_tokens)
+                raise InputError(_DISAGREE, path, line)
+        n_in, n_out = answer.input_tokens, answer.output_tokens
+        rows += (
+            item,
+            repeat,
+            line,
+            response is not None,
+            parsed.strict,
+            parsed.unfence,
+            parsed.extract,
+            len(ids),
+            -1 if n_in is None or abs(n_in) > _LARGEST_COUNT else n_in,
+            -1 if n_out is None or abs(n_out) > _LARGEST_COUNT else n_out,
+        )
         limited = limited or answer.asked is not None
+        entries = parsed.entries
         for unit_id, text in affected:
             try:
                 place = ids.index(unit_id)
             except ValueError:
-                ranks.append(0)
-                kept.append(0)
-                continue
-            ranks.append(place + 1)
-            if not entries or text is None:
-                kept.append(0)
+                place = -1
             else:
-                copy = entries[place].text
-                kept.append(-1 if copy == text else numbers_kept(text, copy))
-    answers, places, numbers = (np.asarray(array("q", values)) for values in (rows, ranks, kept))
-    run = _assembled(key, answers.reshape(-1, len(_ANSWER_COLUMNS)), places, numbers, path)
+                if entries and (copy := entries[place].text) != text:
+                    altered[len(places)] = numbers_kept(text or "", copy)
+            places.append(place)
+
+    answers = np.asarray(array("q", rows)).reshape(-1, len(_ANSWER_COLUMNS))
+    ranks = np.asarray(array("q", places)) + 1
+    kept = np.where((ranks > 0) & np.repeat(answers[:, 3], key.sizes[answers[:, 0]]), -1, 0)
+    kept[[*altered]] = [*altered.values()]
+    run = _assembled(key, answers, ranks, kept, path)
     rule = "skip" if limited else "zero"
     return replace(run, lines_outside_key=outside, reread=reread, missing_rule=rule)
 
@@ -161,13 +169,13 @@ def _assembled(
             path,
             1 if isinstance(path, Path) else None,
         )
-    sizes = key.items["n_affected"].to_numpy()
     answers = _with_missing(key, answers)
-    padding = np.zeros(sizes[answers[:, 0]].sum() - len(ranks), int)
-    order = np.lexsort((answers[:, 1], answers[:, 0]))
-    unit_order = ragged_rows(sizes[answers[:, 0]], order)
-    ranks, kept = (np.append(values, padding)[unit_order] for values in (ranks, kept))
-    answers = answers[order]
+    sizes = key.sizes[answers[:, 0]]
+    if (np.diff(answers[:, 0]) <= 0).any() or len(ranks) < sizes.sum():
+        order = np.lexsort((answers[:, 1], answers[:, 0]))
+        padding, unit_order = np.zeros(sizes.sum() - len(ranks), int), ragged_rows(sizes, order)
+        ranks, kept = (np.append(values, padding)[unit_order] for values in (ranks, kept))
+        answers = answers[order]
 
     for twin in np.flatnonzero((answers[1:, :2] == answers[:-1, :2]).all(axis=1)):
         item, _, first_line = answers[twin, :3]
@@ -180,14 +188,9 @@ def _assembled(
         )
     # Where no reply came, the copy metrics are those of the rest of the run.
     answers[answers[:, 4] != Status.OK, 3] = answers[:, 3].any()
-    n_numbers = np.nan_to_num(key.units["n_numbers"].to_numpy())[key.unit_rows(answers[:, 0])]
-    units = {
-        "rank": np.where(ranks, ranks, inf).astype(np.float32),
-        "copied": kept < 0,
-        "numbers_kept": np.where(kept < 0, n_numbers, kept).astype(np.int32),
-    }
-    file = path if isinstance(path, Path) else None
-    return Run(pd.DataFrame(answers, columns=_ANSWER_COLUMNS), pd.DataFrame(units), file)
+    units = {"rank": np.where(ranks, ranks, inf).astype(np.float32), "kept": kept.astype(np.int32)}
+    frames = pd.DataFrame(answers, columns=_HEADER, copy=False), pd.DataFrame(units, copy=False)
+    return Run(*frames, path if isinstance(path, Path) else None)
 
 
 def _with_missing(key: Key, answers: np.ndarray) -> np.ndarray:

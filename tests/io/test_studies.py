@@ -164,7 +164,7 @@ def test_a_reply_too_long_for_a_line_is_written_as_cut_off(folder):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("a.csv.gz", b"\n", "lines"),
+        ("a.csv.gz", b"\n", "250 times its size"),
         ("a.jsonl.gz", b"\n", "lines are blank"),
         ("a.json.gz", b" ", "250 times its size"),
     ],
