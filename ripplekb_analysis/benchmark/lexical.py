@@ -29,6 +29,11 @@ def words(text: str) -> list[str]:
     return [*map(plain, cased_words(text))]
 
 
+def numerals(text: str) -> list[str]:
+    """The numbers of a text, each in its plain form."""
+    return [word for word in words(text) if word[0].isdigit()]
+
+
 def content_words(text: str) -> list[str]:
     """The words that are left when the commonest English ones are dropped."""
     common = stop_words()

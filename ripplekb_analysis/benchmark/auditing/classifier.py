@@ -10,6 +10,7 @@ import pandas as pd
 
 from ...io.progress import with_progress
 from ..criteria import CRITERIA
+from ..lexical import numerals
 from .candidates import EDITED_UNIT, TEXT, Candidates, Evidence, best_of
 from .results import Result
 
@@ -119,6 +120,7 @@ def _graph_scores(candidates: Candidates, text: Any) -> dict[str, np.ndarray]:
 
 def _places_in_graph(candidates: Candidates) -> Iterator[tuple[list[int], list[str]]]:
     """For every unit, those of its inputs that the edit reaches, and words for where it stands."""
+    numbers = [*map(numerals, candidates.texts)]
     for start, rules, tree in zip(
         candidates.starts, candidates.rules, candidates.rule_trees, strict=True
     ):
@@ -130,7 +132,13 @@ def _places_in_graph(candidates: Candidates) -> Iterator[tuple[list[int], list[s
                 (kind, inputs), children = rules[unit], tree.children[unit]
                 reached = [one for one in inputs if one in tree.hops]
                 above |= {child: [*above[unit], kind] for child in children}
+                own = numbers[start + unit]
+                # A cap that binds repeats its limit, and one that is slack repeats its input.
+                echoes = any(
+                    number in numbers[start + one] for number in own[-1:] for one in reached
+                )
                 place = [
+                    f"repeats itself {len({*own}) < len(own)}, or an input {echoes}",
                     f"hops {tree.hops[unit]}",
                     f"inputs {len(reached)} of {len(inputs)}",
                     *(f"after {rules[one][0]}" for one in reached),

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from ..lexical import content_words, stop_words, words
+from ..lexical import content_words, numerals, stop_words, words
 from ..view import edit_description
 from .candidates import EDIT_VALUES, EDIT_WORDS, EDITED_UNIT, TEXT, Candidates, Evidence, best_of
 from .results import Result
@@ -79,11 +79,8 @@ def _bm25(candidates: Candidates) -> np.ndarray:
 
 
 def _edit_values(candidates: Candidates) -> np.ndarray:
-    def values(edit: Any) -> list[str]:
-        tokens = words(f"{edit.old} {edit.new}")
-        return [token for token in tokens if token[0].isdigit()] or tokens
-
-    found = candidates.words.matches(values(item.edit) for item in candidates.items)
+    values = (f"{item.edit.old} {item.edit.new}" for item in candidates.items if item.edit)
+    found = candidates.words.matches(numerals(text) or words(text) for text in values)
     return np.isin(np.arange(len(candidates.texts)), found["unit"])
 
 

@@ -99,6 +99,15 @@ def test_the_classifier_learns_a_kind_of_rule_that_tells(tmp_path):
     assert "fail" not in set(checks.loc[FOLLOWING, "verdict"])
 
 
+def test_the_classifier_learns_that_a_cap_which_repeats_its_limit_binds(tmp_path):
+    items = [one_chain_moves(n, telling=False) for n in range(30)]
+    for item in items:
+        moved = {unit for _, unit in item["edges"]}
+        for unit in item["documents"][0]["units"]:
+            unit["text"] = f"at most 50, so {40 if unit['unit_id'] in moved else 50}"
+    assert audited(tmp_path, items).loc["classifier", "value"] == pytest.approx(1)
+
+
 def test_one_item_of_another_edition_brings_the_recipes_criteria(tmp_path):
     items = [item_of(n, chains([3, 3]), [101], edition=e) for n, e in enumerate(["hard", None])]
     assert set(audited(tmp_path, items)["edition"]) == {"recipe"}
