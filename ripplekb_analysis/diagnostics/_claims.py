@@ -68,12 +68,12 @@ def claims(study: Study, **options: Unpack[Options]) -> pd.DataFrame:
         ),
         ("Sonnet 5 completes the most.", f"Settled against {led} rivals.", shown.leader),
         (
-            "Random order finds half, and completes almost nothing.",
-            "As published; it depends on item sizes.",
+            "Random order finds half, yet rarely completes.",
+            "Published.",
             shown.chance,
         ),
         (
-            "The edited sentence itself can be missed.",
+            "The edited sentence is not always found.",
             f"Opus missed only that on at least {floor(100 * only_edit)}% of items.",
             shown.edit_found,
         ),
@@ -83,6 +83,7 @@ def claims(study: Study, **options: Unpack[Options]) -> pd.DataFrame:
             shown.fences,
         ),
         ("Recovered units are copied exactly.", "Open: only Opus's rate is given.", shown.copying),
+        ("No shortcut completes over 20%.", "Open: it lists no name-following.", shown.bm25),
     ]
     told = [{"claim": claim, "deduced": text, "computed": _try(say)} for claim, text, say in rows]
     columns = ["claim", "deduced", "computed", "published_row", "n_cells_matched"]
@@ -152,17 +153,23 @@ class _Shown:
 
     def chance(self) -> str:
         level = diagnostics.chance(self._study, budget=2).set_index("metric")["estimate"]
-        return f"Recall {level['recall']:.2f}, completion {_percent(level['complete'])}."
+        return f"Chance: recall {level['recall']:.2f}, completion {_percent(level['complete'])}."
 
     def edit_found(self) -> str:
         means = self._means("edited_found", readable=True)
-        return f"Found least, in readable replies: {self._extreme(means, means.min())}."
+        return f"Lowest, when readable: {self._extreme(means, means.min())}."
 
     def fences(self) -> str:
         gains = (self._means("complete", "unfence") - self._means("complete")).clip(lower=0)
         if not gains.any():
             return "They cost no completion."
         return f"Most lost: {self._extreme(gains, gains.max()).replace('%', ' pp', 1)}."
+
+    def bm25(self) -> str:
+        if _BM25 not in self._system:
+            return "See the audit."
+        scores = score(self._study.select(systems=self._system[_BM25]), budget=2)
+        return f"BM25: {_percent(scores['complete'].mean())}; see the audit."
 
     def copying(self) -> str:
         means = self._means("copy_exact")
@@ -191,7 +198,7 @@ def _reproduction(study: Study, interval: dict[str, Any]) -> Iterator[dict]:
         label, n_items = study.system_info[system].label, ours["n_items"].max()
         yield {
             "claim": f"{row}: {_as_printed(theirs)}.",
-            "deduced": "As published.",
+            "deduced": "Published.",
             "computed": f"{label}, {n_items:,.0f} items: {_as_printed(ours)}. {result}.",
             "published_row": row,
             "n_cells_matched": matched,

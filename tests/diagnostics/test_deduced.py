@@ -175,15 +175,16 @@ def test_claims_say_what_the_real_systems_show(tmp_path):
         '[systems.bm25]\npublished = "BM25 on the edit"\n[systems.control]\nscripted = true\n'
     )
     claims = diagnostics.claims(rk.load(write_study(tmp_path, items, runs, toml)))
-    assert claims["computed"].tolist()[:8] == [
+    assert claims["computed"].tolist()[:9] == [
         "Firm reversals: none.",
         "Recall +0.42, completion −25 pp; neither firm.",
         "Not run.",
         "Highest: 25% (bm25).",
-        "Recall 1.00, completion 100%.",
-        "Found least, in readable replies: 0% (opus).",
+        "Chance: recall 1.00, completion 100%.",
+        "Lowest, when readable: 0% (opus).",
         "Most lost: 75 pp (bm25).",
         "Lowest: 100% (2 systems).",
+        "BM25: 25%; see the audit.",
     ]
 
 
@@ -193,4 +194,4 @@ def test_a_bare_table_gets_what_it_can_support(tmp_path, columns):
     (tmp_path / "s.csv").write_text(f"system,item_id,{columns}\na,1{values}\nb,1{values}\n")
     claims = diagnostics.claims(rk.load(tmp_path / "s.csv"))
     assert claims["computed"][3] == "Highest: 100% (2 systems)."
-    assert set(claims["computed"][4:]) == {"This study cannot tell."}
+    assert set(claims["computed"][4:8]) == {"This study cannot tell."}

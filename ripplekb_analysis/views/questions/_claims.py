@@ -27,8 +27,8 @@ def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
     body: list[Row] = [*claims]
     notes = ["All at 2G."]
     if checks:
-        body += ["Reproduction: completion, recall and their percentile intervals", *checks]
-        notes.append("Bootstrap noise can move an end of recall's interval by its last digit.")
+        body += ["Reproduction: completion, then recall", *checks]
+        notes.append("Percentile intervals, whose last digit can be bootstrap noise.")
     header = ["Claim", "Its figures (deduced)", "This study (computed)"]
     return Table("The post's claims", frame, header, body, notes, 3)
 
