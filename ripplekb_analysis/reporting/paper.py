@@ -4,13 +4,14 @@ from string import Template
 
 from ..views.render.latex import prose
 from .opening import definitions
-from .outline import Block, Outline
+from .outline import Block, Outline, caption
 from .subject import Subject
 
 _DOCUMENT = Template(r"""% Compile in this folder with: pdflatex paper.tex
 \documentclass[twocolumn]{article}
 \usepackage[a4paper,textwidth=455pt,textheight=700pt,columnsep=17pt]{geometry}
 \usepackage{booktabs,graphicx}
+\usepackage[font=footnotesize,labelfont=bf]{caption}
 \renewcommand{\topfraction}{0.95}
 \renewcommand{\dbltopfraction}{0.95}
 \renewcommand{\textfraction}{0.05}
@@ -20,8 +21,8 @@ _DOCUMENT = Template(r"""% Compile in this folder with: pdflatex paper.tex
 \raggedbottom
 
 \begin{document}
-\section*{\raggedright $title}
-$text
+\twocolumn[{\section*{\raggedright $title}
+$text\bigskip}]
 
 $floats
 \end{document}
@@ -36,7 +37,11 @@ _FIGURE = Template(r"""\begin{$kind}[$where]
 
 def render_paper(outline: Outline, subject: Subject, name: str) -> str:
     """The document for a report whose folders have this name."""
-    blocks = [block for section in outline.main for block in section.of("table", "figure")]
+    blocks = [
+        block
+        for section in outline.main
+        for block in sorted(section.of("table", "figure"), key=lambda block: block.folded)
+    ]
     floats = [
         _figure(block, name) if block.kind == "figure" else rf"\input{{{_path(block.name)}.tex}}"
         for block in blocks
@@ -54,7 +59,7 @@ def _figure(block: Block, folder: str) -> str:
         kind="figure*" if block.wide else "figure",
         where="tp" if block.wide else "htbp",
         file=_path(f"../../figures/{folder}/{block.name}.pdf"),
-        caption=prose(" ".join([f"{block.title.rstrip('.')}.", *block.notes])),
+        caption=prose(caption(block.title, block.notes)),
         label=rf"\label{{fig:{block.name}}}" if block.name.isidentifier() else "",
     )
 

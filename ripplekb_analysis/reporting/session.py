@@ -23,7 +23,7 @@ from .failed_item import failed_item
 from .folders import Folders
 from .handover import take_over
 from .manifest import make_manifest
-from .outline import METADATA_KEY, MOST_ROWS
+from .outline import METADATA_KEY, MOST_ROWS, caption
 from .parameters import read_parameters
 from .publishing import add, open_for_notebook
 from .settings import check_settings
@@ -137,7 +137,7 @@ class Session:
             wide=bool(picture.wide),
             min_width=picture.min_width,
         )
-        _say(" ".join([f"{picture.title.rstrip('.')}.", *picture.notes]), "aside")
+        _say(caption(picture.title, picture.notes), "aside")
 
     def findings(self, sentences: str | Iterable[str], key: bool = False) -> None:
         """Show sentences. The weightiest open ``report.html``, and with ``key`` these do too."""
