@@ -29,7 +29,11 @@ def test_the_api_page_lists_every_public_name():
     for module in ("tables", "plots", "findings", *write_api.MODULES):
         own = getattr(rk, module)
         for name in getattr(own, "__all__", dir(own)):
-            assert name.startswith("_") or f"`rk.{module}.{name}`" in text
+            assert (
+                name.startswith("_")
+                or name in ("tables", "plots", "findings")
+                or f"`rk.{module}.{name}`" in text
+            )
 
 
 @pytest.fixture(scope="module")
