@@ -3,5 +3,7 @@
 import subprocess
 import sys
 
-for topic in ("estimation", "reading", "startup", "report", "explorer"):
+TOPICS = ("estimation", "reading", "mappings", "units", "startup", "report", "explorer", "released")
+
+for topic in TOPICS:
     subprocess.run([sys.executable, "-m", f"benchmarks.{topic}"], check=True)

@@ -1,6 +1,6 @@
 """Time and memory of every public function, command and notebook as studies grow.
 
-``python -m benchmarks.scaling [library] [commands] [million]`` runs the named parts, or all.
+``python -m benchmarks.scaling [library] [commands] [million] [pages]`` runs those parts, or all.
 Needs a Unix, for a child process's peak memory.
 """
 
@@ -10,9 +10,8 @@ import subprocess
 import sys
 import time
 import tracemalloc
-from contextlib import suppress
 from functools import partial
-from io import BytesIO
+from inspect import signature
 from itertools import count, product
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -22,15 +21,12 @@ import pandas as pd
 
 import ripplekb_analysis as rk
 from ripplekb_analysis.reporting.notebook_files import numbered_notebooks
+from ripplekb_analysis.views.questions import QUESTIONS
+from ripplekb_analysis.views.render.picture import take_picture
 from tests.studies import random_study
 
 ITEMS, SYSTEMS = (150, 1500, 15_000), (3, 30)
 MOST_GROWTH = 12
-NO_STUDY = {
-    "published",
-    "published_intervals",
-    "published_prose",
-}
 READS_NO_RUN = {"audit", "batch_requests", "build", "prompts", "review", "run"}
 fresh = map(str, count())
 
@@ -68,11 +64,12 @@ def as_process(*words):
     return time.perf_counter() - start, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
 
 
-def show(name, frame, study):
-    getattr(rk.tables, name)(frame, study=study).to_html()
-    getattr(rk.findings, name)(frame, study=study)
-    getattr(rk.plots, name)(frame, study=study).figure.savefig(BytesIO())
-    plt.close("all")
+def show(record, frame, study):
+    record.make_findings(frame, study)
+    if table := record.make_table(frame, study):
+        table.to_html()
+    if ax := record.make_figure(frame, study):
+        take_picture(ax.figure)
 
 
 def library(folder, n_items, n_systems):
@@ -84,6 +81,7 @@ def library(folder, n_items, n_systems):
         "load a table": partial(rk.load, folder / "scores.csv"),
         "select": partial(study.select, partitions="report"),
         "score": partial(rk.score, study),
+        "units": partial(rk.units, study),
         "estimate": partial(rk.estimate, scores, by="partition"),
         "compare": partial(rk.compare, scores),
         "explore": lambda: rk.explore(study).close(),
@@ -92,22 +90,24 @@ def library(folder, n_items, n_systems):
             rk.benchmark.batch_requests(study, format="openai", model="m")
         ),
     }
-    for name in sorted({*rk.diagnostics.__all__} - NO_STUDY):
-        if callable(diagnose := getattr(rk.diagnostics, name)):
-            with suppress(rk.UnsupportedError):
-                frame = diagnose(study)
-                works[name] = partial(diagnose, study)
-                if hasattr(rk.plots, name):
-                    works[f"{name}: views"] = partial(show, name, frame, study)
+    for record in QUESTIONS:
+        takes_study = "study" in signature(record.function).parameters
+        if takes_study and record.diagnostic.startswith("diagnostics.") and record.suits(study):
+            diagnose = works[record.name] = partial(record.function, study, **record.keywords)
+            works[f"{record.name}: views"] = partial(show, record, diagnose(), study)
     return {name: in_process(work) for name, work in wanted(works, n_systems)}
+
+
+def write_facts(path, n_items):
+    facts = pd.DataFrame({"measure": "population", "value": range(1000, 1000 + 7 * n_items, 7)})
+    letters = str.maketrans("0123456789", "abdeiklmor")
+    facts["subject"] = "Town " + facts["value"].astype(str).str.translate(letters).str.title()
+    facts.to_csv(path, index=False)
 
 
 def commands(folder, n_items, n_systems):
     out = folder.parent / next(fresh)
-    facts = pd.DataFrame({"measure": "population", "value": range(1000, 1000 + 7 * n_items, 7)})
-    letters = str.maketrans("0123456789", "abdeiklmor")
-    facts["subject"] = "Town " + facts["value"].astype(str).str.translate(letters).str.title()
-    facts.to_csv(folder / "facts.csv", index=False)
+    write_facts(folder / "facts.csv", n_items)
     shutil.copytree(folder, out / "copy", ignore=shutil.ignore_patterns("runs"))
     lines = {name: [name, folder] for name in ("table", "score", "compare", "audit")}
     lines["report"] = ["report", folder, "--out", out]
@@ -155,13 +155,33 @@ def million(scratch):
     print(f"1,000,000 raw responses to Parquet: {seconds:.1f} s, {megabytes:.0f} MB (goal: 2,000)")
 
 
+def pages(scratch):
+    """The size of the page and of its tallest figure, with very many systems or partitions."""
+    for n_items, n_systems, n_partitions in ((150, 200, 3), (1500, 8, 50)):
+        folder = random_study(scratch / next(fresh), n_items, n_systems)
+        items = pd.read_json(folder / "items.jsonl", lines=True, dtype=False)
+        if n_partitions > 3:
+            items["partition"] = [f"part-{at % n_partitions:02d}" for at in items.index]
+        items.to_json(folder / "items.jsonl", orient="records", lines=True)
+        seconds, _ = as_process("ripplekb_analysis", "report", folder, "--out", scratch)
+        page = scratch / "results" / folder.name / "report.html"
+        figures = (scratch / "figures" / folder.name).glob("*.png")
+        print(
+            f"{n_systems} systems, {n_partitions} partitions: {seconds:.0f} s, "
+            f"{page.stat().st_size / 1e6:.1f} MB (limit: 10), "
+            f"{page.read_text('utf-8').count('<tr'):,} table rows, longest side of a figure "
+            f"{max(max(plt.imread(figure).shape) for figure in figures):,} px (limit: 4,000)"
+        )
+
+
 def main():
-    chosen = sys.argv[1:] or ["library", "commands", "million"]
+    chosen = sys.argv[1:] or ["library", "commands", "million", "pages"]
     with TemporaryDirectory() as scratch:
         if parts := [part for part in (library, commands) if part.__name__ in chosen]:
             grid(parts, Path(scratch))
-        if "million" in chosen:
-            million(Path(scratch))
+        for part in (million, pages):
+            if part.__name__ in chosen:
+                part(Path(scratch))
 
 
 if __name__ == "__main__":

@@ -42,7 +42,7 @@ def test_headline_leaves_out_scripted_controls_and_names_those_apart():
     )
     top, apart, unread = rk.findings.headline(frame)
     assert top == (
-        "On 150 items, best † has the top observed completion@2G: 60% (55–65), with recall 0.80 "
+        "On 150 items, best † has the top observed completion: 60% (55–65), with recall 0.80 "
         "(0.75–0.85)."
     )
     assert apart == "Not ranked, because the items differ: part (completion 90% on 90 items)."
@@ -53,19 +53,19 @@ def test_headline_leaves_out_scripted_controls_and_names_those_apart():
 def test_a_tie_has_no_single_leader():
     frame = estimates(("a", 0.5, 0.6), ("b", 0.5, 0.7), ("c", 0.1, 0.9))
     assert rk.findings.headline(frame) == [
-        "On 150 items, b and a share the top observed completion@2G: 50%."
+        "On 150 items, b and a share the top observed completion: 50%."
     ]
 
 
 def test_ranks_name_a_leader_only_if_the_tests_do():
     clear, _ = told("ranks", scored(low=first(2), top=first(28), mid=first(15)))
     assert clear == (
-        "top leads in completion@2G, with 93% on 30 items, and paired tests put it ahead of every "
+        "top leads in completion, with 93% on 30 items, and paired tests put it ahead of every "
         "other system. Next is mid at 50%."
     )
     close, _ = told("ranks", scored(low=first(2), top=first(22), near=first(20)))
     assert close == (
-        "On 30 items, top has the top observed completion@2G, 73%, but paired tests name no "
+        "On 30 items, top has the top observed completion, 73%, but paired tests name no "
         "single leader: near at 67% could be the best too."
     )
     assert clear.weight == close.weight > 1
@@ -75,7 +75,7 @@ def test_ranks_give_intervals_and_the_items_of_a_partial_run():
     study = scored(whole=first(15), pilot=[1] * 4 + [None] * 26)
     intervals = rk.estimate(rk.score(study), method="wilson")
     sentence = rk.findings.ranks(rk.diagnostics.ranks(study), estimates=intervals)[0]
-    assert "whole has the top observed completion@2G, 50% (33–67)" in sentence
+    assert "whole has the top observed completion, 50% (33–67)" in sentence
     assert "pilot at 100% (51–100) on 4 items could be the best" in sentence
 
 
@@ -117,7 +117,7 @@ def test_only_a_firm_reversal_is_told():
         "and lower completion, −20 pp (−27 to −14)."
     ]
     assert rk.findings.reversals(pd.DataFrame([hint])) == [
-        "Recall and completion firmly disagree on no pair."
+        "No pair of systems is firmly reversed between recall and completion."
     ]
 
 
@@ -221,16 +221,15 @@ def test_hand_worked_diagnostics(tmp_path):
     assert said("reparse")[0].weight == said("recovery")[0].weight == 1
     assert said("delivery") == ["fences gave no readable reply on 12 of 12 items: fenced (12)."]
     assert said("copying")[0] == (
-        "skips copies 50% of the units it finds exactly, and returns 50% of the numbers in "
-        "affected units intact (its numeric-span score): 25% are lost with missed units and 25% "
-        "altered."
+        "skips copies the text exactly for 50% of the units found. Of all numbers in affected "
+        "units it returns 50% intact (its numeric-span score), misses 25% and alters 25%."
     )
     assert said("budget_curve") == [
         "Even at 5G, completion stays below 90% for erratic (67%), skips (0%) and fences (0%)."
     ]
     # Three of five candidates are read, and one of the ten sets of three is the key.
     assert said("chance") == [
-        "A random order is expected to reach recall@3 0.60 and completion@3 10%."
+        "A random order is expected to reach recall 0.60 and completion 10% in the top 3."
     ]
 
 

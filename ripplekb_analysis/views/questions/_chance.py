@@ -37,12 +37,13 @@ def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
     require(frame, *FRAME)
     sentences = []
     for group, part in frames.groups(frame, frames.group_columns(frame)):
-        at = wording.depth(part)
-        levels = wording.listed(
-            f"{wording.metric_noun(row['metric'])}{at} {wording.with_interval(row)}"
-            for row in records(part)
+        levels = (
+            f"{wording.metric_noun(r['metric'])} {wording.with_interval(r)}" for r in records(part)
         )
-        sentences += telling.within(group, [f"A random order is expected to reach {levels}."])
+        text = (
+            f"A random order is expected to reach {wording.listed(levels)}{wording.at_depth(part)}."
+        )
+        sentences += telling.within(group, [text])
     return sentences
 
 

@@ -48,16 +48,19 @@ def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
             told.append(Finding(f"{name(system)} finds no affected unit, so nothing is copied."))
             continue
         shown = {metric: wording.percent(value) for metric, value in share.items()}
-        text = f"{name(system)} copies {shown['copy_exact']} of the units it finds exactly"
+        text = (
+            f"{name(system)} copies the text exactly for {shown['copy_exact']} of the units found"
+        )
         weight = (1 - share["copy_exact"]) / 2
         if {"numeric_span", "numbers_missed", "numbers_altered"} <= share.keys():
             text += (
-                f", and returns {shown['numeric_span']} of the numbers in affected units intact "
-                f"(its numeric-span score): {shown['numbers_missed']} are lost with missed units "
-                f"and {shown['numbers_altered']} altered"
+                f". Of all numbers in affected units it returns {shown['numeric_span']} intact "
+                f"(its numeric-span score), misses {shown['numbers_missed']} and alters "
+                f"{shown['numbers_altered']}"
             )
-            # Recall already tells of missed units, so those count for less.
-            weight = max(weight, share["numbers_altered"] + share["numbers_missed"] / 4)
+            # Missed numbers matter here only as far as exact copying hides them.
+            hidden = share["numbers_missed"] * share["copy_exact"] * (share["copy_exact"] > 0.9)
+            weight = share["numbers_altered"] + hidden / 3
         told.append(Finding(f"{text}.", weight))
     return telling.first_few(sorted(told, key=lambda finding: -finding.weight), "systems")
 

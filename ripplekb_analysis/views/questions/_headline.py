@@ -88,7 +88,7 @@ def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
     for group, part in frames.groups(real, frames.group_columns(frame)):
         if metrics := frames.metrics_of(part):
             blocks = Roster(part, study).blocks(part, metrics)
-            told = [_top(blocks[0], metrics, wording.depth(part), name), *_caveats(blocks, name)]
+            told = [_top(blocks[0], metrics, wording.at_depth(part), name), *_caveats(blocks, name)]
             sentences += telling.within(group, told)
     if study and study.unscored:
         sentences.append(Finding(f"Not scored: {wording.listed(unscored(study, name), 3)}.", 2))

@@ -50,7 +50,7 @@ def findings(
         rows.sort(
             key=lambda r: (-r["n_items"], -round(r["estimate"], 12), order.get(r["system"], 0))
         )
-        what = wording.metric_noun(group["metric"]) + wording.depth(part)
+        what = wording.metric_noun(group["metric"]) + wording.at_depth(part)
         sentences.append(Finding(_standing(rows, what, name, score), 0 if sentences else 3))
     return sentences
 

@@ -98,7 +98,8 @@ def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
             for row in sorted(records(part), key=lambda row: row["complete_difference"])
         )
         sentences += telling.within(group, told)
-    none = f"Recall and completion firmly disagree on no pair{' in any partition' * bool(by)}."
+    where = " in any partition" if by else ""
+    none = f"No pair of systems is firmly reversed between recall and completion{where}."
     return telling.first_few(sentences, "firm reversals") or [none]
 
 

@@ -45,7 +45,8 @@ def table(title: str, frame: pd.DataFrame, study: Study | None, *notes: str) -> 
 
 def with_change(frame: pd.DataFrame, is_change: pd.Series) -> pd.DataFrame:
     """The other rows, each with its system's paired difference as the text ``change``."""
-    texts = {row["system"]: wording.with_interval(row) for row in records(frame[is_change])}
+    changes = records(frame[is_change])
+    texts = {row["system"]: wording.difference(row["estimate"], row["metric"]) for row in changes}
     return frame[~is_change].assign(change=lambda rows: [texts.get(s) for s in rows["system"]])
 
 

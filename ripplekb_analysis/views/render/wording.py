@@ -148,6 +148,12 @@ def depth(frame: pd.DataFrame) -> str:
     return f"@{k:.0f}" if k and frame["k"].notna().all() and "target" not in frame else ""
 
 
+def at_depth(frame: pd.DataFrame) -> str:
+    """The depth inside a sentence, such as `` at 3G``; nothing for the usual 2G."""
+    at = depth(frame).removeprefix("@")
+    return "" if at in ("", "2G") else f" at {at}" if at.endswith("G") else f" in the top {at}"
+
+
 def metric_label(metric: str, at: str = "") -> str:
     """A metric's name, with the depth after recall and completion."""
     return describe(metric).label + (at if metric in ("recall", "complete") else "")
