@@ -225,8 +225,3 @@ def for_estimate(options: Mapping[str, Any]) -> dict[str, Any]:
 def fixed_k(scores: "pd.DataFrame") -> "pd.Series":
     """The ``k`` of each row of a scores frame: its cutoff where it has no budget, else NaN."""
     return scores["cutoff"].astype(float).where(scores["budget"].isna())
-
-
-def split_options(options: Mapping[str, Any]) -> tuple[Scoring, Interval]:
-    """Check a diagnostic's options and part them into those of scoring and of estimation."""
-    return Scoring(**for_score(options)), Interval(**for_estimate(options))

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable
 from functools import partial
-from itertools import repeat
 from typing import Unpack
 
 import numpy as np
@@ -11,7 +10,6 @@ from scipy.sparse import csr_array
 
 from ..estimators import estimate
 from ..io.progress import with_progress
-from ..io.runs import rankings
 from ..options import (
     Interval,
     Options,
@@ -20,7 +18,7 @@ from ..options import (
     for_estimate,
 )
 from ..scoring.prefix import Prefix, cutoffs
-from ..study import Study
+from ..study import Study, ragged_rows
 from .answer_values import (
     by_system,
     labelled,
@@ -29,6 +27,7 @@ from .answer_values import (
 from .requirements import (
     require,
 )
+from .whole_rankings import candidate_ranks
 
 SHARES = (0.05, 0.1, 0.2)
 _ANALYSIS = "Perturbing the key"
@@ -158,43 +157,31 @@ class _Rankings:
     """Every candidate's rank, with a column per system and repeat, to score against many keys."""
 
     def __init__(self, prefix: Prefix, errors: _KeyErrors) -> None:
-        study, self.scoring, self.starts = prefix.study, prefix.scoring, errors.starts
+        self.scoring, self.starts = prefix.scoring, errors.starts
         turn = pd.Series(prefix.item).groupby([prefix.system, prefix.item]).cumcount().to_numpy()
         column, codes = pd.factorize(prefix.system * (turn.max() + 1) + turn)
         self.system = codes // (turn.max() + 1)
         self.weight = np.zeros((len(self.starts), len(codes)))
         share = 1 / prefix.n_repeats
         self.weight[prefix.item, column] = share / np.bincount(prefix.system, share)[prefix.system]
-        self.rank = np.full((len(errors.affected), len(codes)), np.inf, np.float32)
-        position = {item.item_id: at for at, item in enumerate(study.items)}
-        for at, system in enumerate(with_progress(study.systems, "Reading runs again")):
-            turns = [0] * len(position)
-            rows: list[int] = []
-            listed: list[tuple[int, int]] = []
-            for item_id, _, ids in rankings(study, system, self.scoring.parser):
-                item = position[item_id]
-                rows.extend(map(errors.rows[item].get, ids, repeat(-1)))
-                listed.append((len(ids), turns[item]))
-                turns[item] += 1
-            self._enter(np.flatnonzero(self.system == at), np.array(rows, int), listed)
-
-    def _enter(self, columns: np.ndarray, rows: np.ndarray, listed: list[tuple[int, int]]) -> None:
-        lengths, turn = np.array(listed, int).reshape(-1, 2).T
-        place = np.arange(1, len(rows) + 1) - np.repeat(np.cumsum(lengths) - lengths, lengths)
-        cell = rows * self.rank.shape[1] + np.repeat(columns[turn], lengths)
-        np.minimum.at(self.rank.ravel(), cell[rows >= 0], place[rows >= 0].astype(np.float32))
+        sizes = np.array([len(row) for row in errors.rows])
+        cells = ragged_rows(sizes, prefix.item) * len(codes) + np.repeat(column, sizes[prefix.item])
+        rank = candidate_ranks(prefix, errors.rows)
+        # Ranks and counts mostly fit a byte, which makes each key quicker to score.
+        self.absent = max(int(rank.max(initial=0, where=rank < np.inf)), int(sizes.max())) + 1
+        self.rank = np.full((sizes.sum(), len(codes)), self.absent, np.min_scalar_type(self.absent))
+        self.rank.ravel()[cells] = np.minimum(rank, self.absent)
 
     def means(self, member: np.ndarray) -> np.ndarray:
         """Each system's recall and completion on one key, in ``estimate``'s order."""
         rows = np.flatnonzero(member)
         edges = np.append(np.searchsorted(rows, self.starts), len(rows))
-        sizes = np.diff(edges)
-        reach = np.repeat(cutoffs(sizes, self.scoring).astype(np.float32), sizes)
-        # A sparse product sums each item's rows ten times as fast as np.add.reduceat.
-        of_item = csr_array((np.ones(len(rows), np.float32), np.arange(len(rows)), edges))
+        sizes, small = np.diff(edges), self.rank.dtype
+        reach = cutoffs(sizes, self.scoring).clip(max=self.absent - 1).astype(small).repeat(sizes)
+        of_item = csr_array((np.ones(len(rows), small), np.arange(len(rows)), edges))
         n_found = of_item @ (self.rank.take(rows, axis=0) <= reach[:, None])
         recall = (1 / sizes) @ (n_found * self.weight)
-        complete = np.einsum("ic,ic->c", n_found == sizes[:, None].astype(np.float32), self.weight)
+        complete = np.einsum("ic,ic->c", n_found == sizes.astype(small)[:, None], self.weight)
         return np.ravel([np.bincount(self.system, one) for one in (recall, complete)], "F")
 
 

@@ -124,3 +124,11 @@ def test_the_unperturbed_key_gives_the_headline(tmp_path):
     frame = key_errors(study, n_keys=2, budget=1.5).query("error == 'none'")
     expected = rk.estimate(rk.score(study, budget=1.5))
     assert frame[expected.columns].to_csv(index=False) == expected.to_csv(index=False)
+
+
+def test_a_run_that_changed_on_disk_is_refused(tmp_path):
+    items = [five_sentence_item()]
+    study = rk.load(write_study(tmp_path, items, {"s": [{"item_id": "007", "ranking": [*"AB"]}]}))
+    write_study(tmp_path, items, {"s": [{"item_id": "007", "ranking": [*"BA"]}]})
+    with pytest.raises(rk.InputError, match="has changed since it was loaded"):
+        key_errors(study)
