@@ -63,7 +63,8 @@ def rules_of(item: Item) -> dict[str, dict[str, Any]]:
     return {unit_id: rule for unit_id, rule in given if isinstance(rule, dict)}
 
 
-def _candidates(item: Item) -> list[tuple[Any, ...]]:
+def candidates_of(item: Item) -> list[tuple[Any, ...]]:
+    """The id, kind, whether affected, hops and rule of each candidate."""
     affected, hops, rules = {*item.affected_ids()}, item.hops(), rules_of(item)
     edges = item.edges or ()
     feeders = {source for source, target in edges if target in affected}
@@ -90,7 +91,7 @@ def rank_candidates(prefix: Prefix) -> Ranked:
     if not study.items:
         known = study.key.units.assign(kind=None, affected=True, rule=None)[columns]
         return Ranked(known, prefix.spread(answers), prefix.key_rows, prefix.rank.astype(float))
-    rows = [_candidates(item) for item in study.items]
+    rows = [candidates_of(item) for item in study.items]
     ids = {
         item.item_id: [row[0] for row in own] for item, own in zip(study.items, rows, strict=True)
     }

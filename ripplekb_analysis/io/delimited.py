@@ -55,6 +55,31 @@ def _first_rows(text: str, separator: str) -> list[tuple[int, int, list[str]]]:
     return rows
 
 
+def _split(body: bytes, separator: str, width: int, path: Path) -> tuple[pa.Table, list[Any]]:
+    """The rows that have ``width`` cells, and the others."""
+    odd: list[Any] = []
+
+    def skip(row: Any) -> str:
+        odd.append(row)
+        return "skip" if len(odd) <= _MAX_ODD_ROWS else "error"
+
+    places = [str(place) for place in range(width)]
+    kinds = dict.fromkeys(places, pa.dictionary(pa.int32(), pa.string()))
+    lines = {"newlines_in_values": True, "ignore_empty_lines": False, "invalid_row_handler": skip}
+    try:
+        return arrow_csv.read_csv(
+            pa.BufferReader(body),
+            arrow_csv.ReadOptions(column_names=places, use_threads=False, block_size=2**26),
+            arrow_csv.ParseOptions(delimiter=separator, **lines),
+            arrow_csv.ConvertOptions(column_types=kinds),
+        ), odd
+    except pa.ArrowInvalid:
+        if len(odd) <= _MAX_ODD_ROWS:
+            raise
+    cause = f"over {_MAX_ODD_ROWS:,} lines lack the header's {width} cells; complete or remove them"
+    raise InputError(cause, path)
+
+
 def delimited_grid(path: Path, wanted: Wanted, encoding: str | None) -> Grid:
     """Read text whose separator is the one that gives a header."""
     text = _text(path, encoding)
@@ -71,26 +96,7 @@ def delimited_grid(path: Path, wanted: Wanted, encoding: str | None) -> Grid:
     as_typed = unguarded if text.startswith('"') else str
     del text
 
-    skipped: list[Any] = []
-
-    def skip(row: Any) -> str:
-        skipped.append(row)
-        return "skip" if len(skipped) < _MAX_ODD_ROWS else "error"
-
-    places = [str(place) for place in range(len(headers))]
-    table = arrow_csv.read_csv(
-        pa.BufferReader(body),
-        arrow_csv.ReadOptions(column_names=places, use_threads=False, block_size=2**26),
-        arrow_csv.ParseOptions(
-            delimiter=separator,
-            newlines_in_values=True,
-            ignore_empty_lines=False,
-            invalid_row_handler=skip,
-        ),
-        arrow_csv.ConvertOptions(
-            column_types=dict.fromkeys(places, pa.dictionary(pa.int32(), pa.string()))
-        ),
-    )
+    table, skipped = _split(body, separator, len(headers), path)
     columns, breaks = [], np.zeros(len(table), int)
     for chunks in table.unify_dictionaries().columns:
         cells = chunks.combine_chunks()

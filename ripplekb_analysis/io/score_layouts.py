@@ -21,13 +21,12 @@ from .score_headers import (
     depth_in,
     metric_in,
 )
-from .sheet import Sheet, is_value
+from .sheet import UNDEFINED, Sheet, is_value
 from .tables import read_grid
 
 KNOWN = (*SCORE_COLUMNS, "k")
 FILE_NAME = "the file's name"  # the header of the system column in a table that has none
 _OF_THE_ITEM = ("source_id", "partition", "repeat", "n_affected", "parser", "budget", "k")
-_NOT_GIVEN = ("", "NA", "NaN", "nan", "N/A", "n/a", "-", "–", "null")
 
 Named = dict[str, list[Column]]
 
@@ -78,9 +77,13 @@ def _constant(grid: Grid, header: str, text: str) -> list[Column]:
     return [Column(header, text_column(np.zeros(len(grid.lines), int), [text]))]
 
 
+def _given(cells: pd.Categorical) -> np.ndarray:
+    return ~cells.categories.str.lower().isin(UNDEFINED)[cells.codes]
+
+
 def _is_text(column: Column) -> bool:
     """Whether a column holds words, and not scores with a fault. A lone y or n may be either."""
-    texts = column.cells.categories.difference(_NOT_GIVEN)
+    texts = [text for text in column.cells.categories if text.lower() not in UNDEFINED]
     sure = (text for text in texts if len(text) > 1 or text.isdigit())
     return not all(map(is_value, texts)) and not any(map(is_value, sure))
 
@@ -101,7 +104,7 @@ def _by_system(grid: Grid, named: Named, wide: str) -> Iterator[Part]:
     shared.setdefault("item_id", [Column("row", cells_of(np.arange(len(grid.lines)) + 1))])
     shared |= {f"unused {name}" if name in KNOWN else name: named.pop(name) for name in texts}
     for system, scores in named.items():
-        if (given := ~scores[0].cells.isin(_NOT_GIVEN)).any():
+        if (given := _given(scores[0].cells)).any():
             own = {"system": _constant(grid, "system", system), metric: scores}
             yield Part(grid.sheet(shared | own, given), depth, metric)
 
@@ -192,5 +195,5 @@ def _by_measure(
 
     for depth in depths:
         lead, *others = (one for one in ours if one.depth == depth)
-        if (keep := (measures == lead.column.header) & ~values.isin(_NOT_GIVEN)).any():
+        if (keep := (measures == lead.column.header) & _given(values)).any():
             yield from _by_depth(grid, named, [lead, *map(beside_each_row, others)], keep)

@@ -11,7 +11,7 @@ import pandas as pd
 
 from ..errors import InputError, Source
 
-_UNDEFINED = {"", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "-", "–", "—"}
+UNDEFINED = {"", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "-", "–", "—"}
 _FLAGS = {
     **dict.fromkeys(("true", "t", "yes", "y", "wahr", "vrai", "verdadero"), 1.0),
     **dict.fromkeys(("false", "f", "no", "n", "falsch", "faux", "falso"), 0.0),
@@ -34,7 +34,7 @@ def _number(cell: str, mark: str, percent: bool) -> float | None:
         digits = re.sub(rf"[^-\d{mark}]", "", match[1]).replace(",", ".")
         # Moving the exponent keeps 33.3% equal to 0.333, which dividing by 100 would not.
         return float(f"{digits}e{int(match[2] or 0) - 2 * (percent or bool(match[3]))}")
-    if cell in _UNDEFINED:
+    if cell in UNDEFINED:
         return np.nan
     return np.inf if cell in ("inf", "+inf", "infinity", "∞") else None
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from ...diagnostics._units import _candidates
+from ...diagnostics._units import candidates_of
 from ...errors import InputError
 from ...items import NO_PARTITION, Item
 from ...metrics import SCORE_METRICS, describe
@@ -119,7 +119,7 @@ def _units(item: Item, affected: Sequence[str]) -> dict[str, _Unit]:
     texts, hops = {unit.unit_id: unit.text for unit in item.units()}, item.hops()
     units = {
         unit_id: _Unit(texts.get(unit_id), (kind or "unaffected").replace("_", " "), "other")
-        for unit_id, kind, *_ in _candidates(item)
+        for unit_id, kind, *_ in candidates_of(item)
     }
     for unit_id in {*item.affected_ids(), *affected}:
         distance = hops.get(unit_id)
