@@ -139,3 +139,15 @@ def test_a_log_without_inspect_says_how_to_install_it(folder, tmp_path, monkeypa
     (tmp_path / "mine.json").write_text('{\n "version": 2,\n "status": "success",\n "eval": {}}')
     with pytest.raises(rk.InputError, match=r"mine\.json.*\[inspect\]"):
         rk.load(folder, runs=tmp_path / "mine.json")
+
+
+@needs_inspect
+def test_a_sample_that_the_user_stopped_is_absent_and_not_a_failure(folder):
+    from inspect_ai.log import write_eval_log
+
+    log = evaluate(folder, OUTPUTS * 2)
+    for sample in (one for one in log.samples if one.error):
+        sample.error.message = 'CancelledError("Cancelled via cancel scope")'  # as after Ctrl-C
+    write_eval_log(log, folder.parent / "stopped.eval")
+    study = rk.load(folder, runs=folder.parent / "stopped.eval")
+    assert study.coverage.loc["stopped", ["n_items", "n_absent"]].tolist() == [10, 2]

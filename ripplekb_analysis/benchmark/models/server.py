@@ -133,9 +133,10 @@ class Server:
         withheld = withheld_headers(address, api_key_env)
         headers: dict[str, Any] = dict.fromkeys(withheld, openai.Omit())
         if self._key or withheld:  # no header from the environment takes the key's place
-            for name in ("Authorization", *_custom_headers()):
-                if name.lower() == "authorization":
-                    headers[name] = f"Bearer {self._key or 'none'}"
+            rivals = [name for name in _custom_headers() if name.lower() == "authorization"]
+            headers |= dict.fromkeys(rivals, openai.Omit())
+            headers.pop("Authorization", None)  # of two spellings, the SDK follows the last
+            headers["Authorization"] = f"Bearer {self._key or 'none'}"
         self._client = openai.AsyncOpenAI(
             base_url=self.base_url,
             api_key=self._key or "none",
