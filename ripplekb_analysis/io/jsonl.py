@@ -91,7 +91,7 @@ def _plain(value: Any) -> Any:
     """What JSON can hold of a value from numpy, pandas or a provider's SDK."""
     if value is pd.NA or value is pd.NaT:
         return None
-    if isinstance(value, Mapping):
+    if isinstance(value, Mapping) or (isinstance(value, pd.Series) and value.dtype.kind == "f"):
         return dict(value)
     for method in ("model_dump", "tolist", "isoformat"):
         if hasattr(value, method):

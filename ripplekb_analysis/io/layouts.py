@@ -1,8 +1,10 @@
 """Other people's layouts of items and answers, rewritten as ours."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from math import isnan
+from numbers import Number
 from typing import Any
 
 import msgspec
@@ -49,21 +51,26 @@ class Columns:
 
 def is_scores(value: Any) -> bool:
     """Whether a value is ``{id: number}``."""
-    return isinstance(value, Mapping) and all(hasattr(one, "__float__") for one in value.values())
+    return isinstance(value, Mapping) and all(isinstance(one, Number) for one in value.values())
+
+
+def _ours(
+    fields: dict[str, Any], columns: Columns, own: frozenset[str], name_for: Callable[[Any], str]
+) -> dict[str, Any]:
+    """A record under our names. A mapping's value is a record if it has fields of our ``own``."""
+    if VALUE not in fields:
+        return columns.rename(fields)
+    value = fields[VALUE]
+    inner = columns.rename(value) if isinstance(value, dict) else {}
+    is_record = own & inner.keys() and not read_reply(value)
+    return {"item_id": fields["item_id"]} | (inner if is_record else {name_for(value): value})
 
 
 def item_fields(
     columns: Columns, min_relevance: float | None, typed: dict[str, Any], raw: bytes
 ) -> dict[str, Any]:
     """An item, which may have grades, a flat list of candidates, or a bare id as its edit."""
-
-    def ours(fields: dict[str, Any]) -> dict[str, Any]:
-        if VALUE not in fields:
-            return columns.rename(fields)
-        item_id, value = fields["item_id"], fields[VALUE]
-        inner = columns.rename(value) if isinstance(value, dict) else {}
-        return {"item_id": item_id} | (inner if KEY_FIELDS & inner.keys() else {"affected": value})
-
+    ours = partial(_ours, columns=columns, own=KEY_FIELDS, name_for=lambda _: "affected")
     try:
         msgspec.json.encode(fields := ours(typed))
     except UnicodeEncodeError:
@@ -108,19 +115,12 @@ def _unit(given: Any, columns: Columns) -> dict[str, Any]:
 
 def answer_fields(columns: Columns, typed: dict[str, Any], raw: bytes) -> dict[str, Any]:
     """An answer, whose reply may be a provider's response object or ``{id: score}``."""
-
-    def ours(fields: dict[str, Any]) -> dict[str, Any]:
-        if VALUE not in fields:
-            return columns.rename(fields)
-        item_id, value = fields["item_id"], fields[VALUE]
-        inner = columns.rename(value) if isinstance(value, dict) else {}
-        is_record = REPLY_FIELDS & inner.keys() and not read_reply(value)
-        name = "ranking" if isinstance(value, list) else "response"
-        return {"item_id": item_id} | (inner if is_record else {name: value})
-
+    ours = partial(_ours, columns=columns, own=REPLY_FIELDS, name_for=_reply_field)
     fields = ours(typed)
     if "item_id" in fields and not (fields.keys() & REPLY_FIELDS or fields.get("error")):
         raise InputError(f'there is neither "response" nor "ranking"; {other_names(typed)}')
+    if VALUE in typed and len(raw) < 200 and isinstance(json.loads(raw)[VALUE], Number):
+        raise InputError("a number is no reply; load scores as a table, a row per system and item")
     match fields:
         case {"ranking": [{"unit_id": _, "text": _}, *_] as entries} if not fields.get("response"):
             fields |= {"response": json.dumps({"ranking": entries}), "ranking": None}
@@ -128,7 +128,7 @@ def answer_fields(columns: Columns, typed: dict[str, Any], raw: bytes) -> dict[s
             plain = ours(json.loads(raw))
             name = "response" if isinstance(plain.get("response"), dict) else "ranking"
             fields |= {name: None} | _from_object(plain[name])
-    if fields.get("error") and not any(fields.get(name) for name in REPLY_FIELDS):
+    if fields.get("error") and all(fields.get(name) is None for name in REPLY_FIELDS):
         fields["failure"] = "provider_error"
     # Other tools may use these names for anything.
     for name in ("input_tokens", "output_tokens", "asked"):
@@ -136,6 +136,10 @@ def answer_fields(columns: Columns, typed: dict[str, Any], raw: bytes) -> dict[s
             fields[name] = None
     fields["seen"] = fields["seen"] if isinstance(fields.get("seen"), str) else None
     return {name: value for name, value in fields.items() if value is not None}
+
+
+def _reply_field(value: Any) -> str:
+    return "ranking" if isinstance(value, list) else "response"
 
 
 def _from_object(value: dict[str, Any]) -> dict[str, Any]:

@@ -18,6 +18,7 @@ from .records import PARQUET, VALUE, holds_records, sample_of
 from .run_sources import as_listing
 
 _KEY_NAME = re.compile(r"qrels.*|items\.(jsonl?|parquet)", re.IGNORECASE)
+_ANSWER_KEY = {"affected", "edges"}
 _OF_A_TABLE = re.compile(r"system$|recall|complete", re.IGNORECASE)
 _SIGNATURES = {
     b"PK\x03\x04": "a zip archive; unpack it and give the folder",
@@ -82,19 +83,11 @@ def _given_runs(runs: Any, columns: Columns) -> list[tuple[str | None, Any]]:
             return [(None, runs)]
         return [(str(name), rows) for name, rows in runs.groupby(named)]
     if isinstance(runs, Mapping):
-        for name in runs:
-            if not isinstance(name, str) or not name.strip():
-                raise InputError(
-                    f"runs must map each system's name to its run; {name!r} is no name"
-                )
-        try:
-            return [(name, _resolved(run)) for name, run in runs.items()]
-        except InputError as error:
-            if not any(isinstance(run, str) and "{" in run for run in runs.values()):
-                raise
-            raise InputError(
-                "runs must map each system's name to its run, not items to replies"
-            ) from error
+        for name, run in runs.items():
+            is_reply = isinstance(run, str) and '"ranking"' in run
+            if is_reply or not isinstance(name, str) or not name.strip():
+                raise InputError(f"runs must map each system's name to its run; check {name!r}")
+        return [(name, _resolved(run)) for name, run in runs.items()]
     single = isinstance(runs, str | PathLike) or not isinstance(runs, Iterable | None)
     return [(None, _resolved(run)) for run in ([runs] if single else () if runs is None else runs)]
 
@@ -139,6 +132,8 @@ def _is_key(source: Any, has_runs: bool, columns: Columns) -> bool:
         return _is_qrels_text(path, has_runs)
     if isinstance(source, Mapping | pd.Series):
         return True
+    if isinstance(source, pd.DataFrame) and _is_table(columns.rename(dict(source.items()))):
+        return False
     records = sample_of(source, "the study", columns.id_fields)
     first = records.first()
     inner = first.get(VALUE, first)
@@ -150,9 +145,9 @@ def _is_key(source: Any, has_runs: bool, columns: Columns) -> bool:
             f"give a key and then its runs; otherwise {FROM_MEMORY}",
             path,
         )
-    if records.keyed or fields.keys() & {"affected", "edges"}:
+    if records.keyed or fields.keys() & _ANSWER_KEY:
         return True
-    if any(_OF_A_TABLE.match(name) for name in fields):
+    if _is_table(fields):
         return False
     if is_batch_line(first) or fields.keys() & REPLY_FIELDS:
         raise InputError(_A_RUN, records.where, 1)
@@ -160,6 +155,10 @@ def _is_key(source: Any, has_runs: bool, columns: Columns) -> bool:
     return any(isinstance(value, list | dict) for value in fields.values()) or (
         expected and as_listing(source, "the key", columns) is not None
     )
+
+
+def _is_table(fields: Mapping[Any, Any]) -> bool:
+    return not fields.keys() & _ANSWER_KEY and any(_OF_A_TABLE.match(str(one)) for one in fields)
 
 
 def _is_qrels_text(path: Path, has_runs: bool) -> bool:
@@ -175,7 +174,7 @@ def _is_qrels_text(path: Path, has_runs: bool) -> bool:
     with open_bytes(path) as file:
         first = file.readline(2**12).decode(errors="replace")
     if suffix in TABLE_SUFFIXES:
-        return is_long(re.split(r"[\s,]", first))
+        return is_long(headers := re.split(r"[\s,]", first)) or "affected" in headers
     return not TREC_EVAL.match(first)
 
 
@@ -184,6 +183,8 @@ def _key_in(folder: Path) -> Path | None:
     if keys == [folder / "qrels"] and keys[0].is_dir():  # BEIR, whose results are on the test split
         keys = listed_files(keys[0])
         keys = [path for path in keys if unzipped(path).stem == "test"] or keys
+    if any(unzipped(path).suffix == ".jsonl" for path in keys):  # the others are its copies
+        keys = [path for path in keys if path.stem != "items" or path.suffix == ".jsonl"]
     if len(keys) > 1:
         names = " and ".join(key.name for key in keys)
         raise InputError(f"holds several keys ({names}); give the path of the one to use", folder)

@@ -1,6 +1,7 @@
 """Records wherever they are kept: JSON Lines, JSON, Parquet, a frame, a list or a mapping."""
 
 import json
+import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,7 +18,8 @@ from .lines import NOT_UTF8, empty_file, numbered_lines, open_bytes
 Record = TypeVar("Record")
 
 VALUE = "(value)"  # the field under which an entry of a mapping has its value
-_ID_FIELDS = ("item_id", "id", "custom_id", "recordId")
+_ID_FIELDS = ("item_id", "id", "custom_id", "recordId", "qid", "query_id", "item", "recall")
+_NESTED_NUMBERS = re.compile(rb'\{\s*"[^"]*"\s*:\s*\{(\s*"[^"]*"\s*:\s*[-+.\deE]+\s*,){20}')
 PARQUET = (".parquet", ".pq", ".parq")
 _Raws = dict[str, msgspec.Raw]
 
@@ -58,6 +60,11 @@ class Records:
 def holds_records(path: Path) -> bool:
     """Whether a file's ending says JSON Lines, JSON or Parquet."""
     return is_jsonl(path) or path.suffix.lower() in PARQUET
+
+
+def opens_nested_numbers(head: bytes) -> bool:
+    """Whether a file surely holds ``{query: {id: number}}``, to spare reading a large one twice."""
+    return bool(_NESTED_NUMBERS.match(head)) and b'"0"' not in head  # as pandas' columns begin
 
 
 def read_records(path: Path, kind: type[Record]) -> Iterator[tuple[int, Record]]:

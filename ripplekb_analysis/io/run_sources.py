@@ -23,15 +23,24 @@ from .folders import listed_files, unzipped
 from .inspect_logs import is_inspect_log, read_inspect_log
 from .jsonl import encode_line, other_names
 from .layouts import REPLY_FIELDS, Columns, answer_fields, is_scores
-from .lines import NOT_UTF8, numbered_lines, open_bytes
+from .lines import NOT_UTF8, open_bytes
 from .provider_replies import failed, read_reply
 from .providers import batch_answers, is_batch_line
-from .records import PARQUET, VALUE, Records, holds_records, records_of, sample_of
+from .records import (
+    PARQUET,
+    VALUE,
+    Records,
+    holds_records,
+    opens_nested_numbers,
+    records_of,
+    sample_of,
+)
 
 if TYPE_CHECKING:
     from .trec import Qrels
 
-SURELY_FOREIGN = 10  # items
+_SURELY_FOREIGN = 10  # items
+_SPREADSHEET = re.compile(rb'PK\x03|[\w",; \t]*[,;\t]"?(response|ranking|affected)\b')
 
 
 def as_listing(source: Any, name: str, columns: Columns) -> Any:
@@ -40,8 +49,13 @@ def as_listing(source: Any, name: str, columns: Columns) -> Any:
         values = source.values()
         all_scores = all(isinstance(one, Mapping) for one in values) and any(values)
         return source if all_scores and is_scores(next(filter(None, values))) else None
-    if isinstance(source, Path) and not holds_records(source):
-        return None if next(numbered_lines(source))[1].lstrip().startswith(b"{") else source
+    if isinstance(source, Path) and source.suffix.lower() not in PARQUET:
+        with open_bytes(source) as file:
+            head = file.read(2**12).lstrip()
+        if _SPREADSHEET.match(head):
+            raise InputError(f"this seems to be a spreadsheet, not records; {FROM_MEMORY}", source)
+        if opens_nested_numbers(head) or not (holds_records(source) or head.startswith(b"{")):
+            return source
     records = sample_of(source, name, columns.id_fields)
     if records.keyed:
         first = next(filter(None, (one[VALUE] for _, one in records.as_given())), None)
@@ -78,7 +92,7 @@ class RunReader:
         if path and (path.is_dir() or is_inspect_log(path)):
             return self._parsed(path)
         if (listing := as_listing(source, name, self.columns)) is None:
-            return self._parsed(path or self._records(source, name))
+            return self._parsed(path or _in_memory(source, name))
         from .trec import Qrels, read_trec_run
 
         qrels = self.qrels or Qrels.of_items(self.key, self.items)
@@ -88,14 +102,6 @@ class RunReader:
         """Whether a folder has a file per item, and not a file per run."""
         known = [one in self.key.affected_by_item for one in _item_ids(folder, self.key)]
         return 2 * sum(known) > len(known) or sum(known) == len(self.key.items)
-
-    def _records(self, source: Any, name: str) -> Records:
-        for item, value in source.items() if isinstance(source, Mapping) else ():
-            if isinstance(value, set | frozenset):
-                raise InputError(
-                    "a set has no order; give a list", Source(name, "item"), repr(item)
-                )
-        return records_of(source, name)
 
     def _parsed(self, source: Path | Records) -> Run:
         where, answers = _opened(source, self.key, self.columns)
@@ -114,10 +120,11 @@ class RunReader:
                     errors[failed(answer.error).error] += 1
                 yield number, answer
 
+        kept = source.absolute() if isinstance(source, Path) else source
         return replace(
             parse_run(self.key, watched(), where),
             path=source if isinstance(source, Path) else None,
-            reread=partial(_answers, source, self.key, self.columns),
+            reread=partial(_answers, kept, _stamp(kept), self.key, self.columns),
             notes=tuple(
                 f"the provider said of {n:,} request(s): {text}"
                 for text, n in errors.most_common(1)
@@ -138,7 +145,6 @@ class RunReader:
 
     def scorable(self, run: Run, name: str) -> Run:
         """Refuse a run whose score would say nothing of its system."""
-        assert run.reread is not None
         if np.isfinite(run.units["rank"].to_numpy()).any():
             return run
         answers = run.answers[run.answers["strict"] != Status.MISSING]
@@ -150,7 +156,7 @@ class RunReader:
             return run
         judged = set(self.qrels.judged.to_pylist()) if self.qrels else None
         examples = []
-        for _, answer in run.reread():
+        for _, answer in run.reread() if run.reread else ():
             if answer.item_id in self.key.affected_by_item and (ids := _listed_ids(answer)):
                 units = judged or {unit.unit_id for unit in self._by_id[answer.item_id].units()}
                 if units.intersection(ids):
@@ -160,7 +166,7 @@ class RunReader:
             "no ranked id is in the key: the run has ids such as {!r:.60} and the key {!r}; write "
             "them the same way, or check that the two belong together"
         ).format(*examples[0])
-        if listing["item"].nunique() >= SURELY_FOREIGN:
+        if listing["item"].nunique() >= _SURELY_FOREIGN:
             raise UnscorableRun(cause, run.path or name)
         return replace(run, notes=(*run.notes, cause))
 
@@ -170,7 +176,29 @@ def _listed_ids(answer: Answer) -> list[str]:
     return answer.ranking or [entry.unit_id for entry in entries]
 
 
-def _answers(source: Path | Records, key: Key, columns: Columns) -> Numbered:
+def _in_memory(source: Any, name: str) -> Records:
+    """The records of a run in memory, unless JSON would turn some value into another."""
+    records = records_of(source, name)
+    rows = source.to_numpy() if isinstance(source, pd.DataFrame) else source
+    for number, row in enumerate(rows.items() if records.keyed else rows, 1):
+        cells = row.values() if isinstance(row, Mapping) else row
+        for cell in cells if np.iterable(cells) else ():
+            if isinstance(cell, set | frozenset):
+                raise InputError("a set has no order; give a list", records.where, number)
+            if isinstance(cell, bytes):
+                raise InputError("bytes are no text; decode them", records.where, number)
+    return records
+
+
+def _stamp(source: Path | Records) -> tuple[int, int] | None:
+    if isinstance(source, Records) or not source.is_file():
+        return None
+    return source.stat().st_size, source.stat().st_mtime_ns
+
+
+def _answers(source: Path | Records, stamp: object, key: Key, columns: Columns) -> Numbered:
+    if _stamp(source) != stamp:
+        raise InputError("has changed since the study was loaded; load it again", str(source))
     return _opened(source, key, columns)[1]
 
 

@@ -44,13 +44,14 @@ def settled_table(table: pd.DataFrame, missing: str) -> pd.DataFrame:
         due = rows.assign(answered=answered)[touched].drop_duplicates(["setting", "item_id"])
         counts = due.groupby("setting")["answered"].agg(["size", "sum"]).reindex(setting)
         skip = is_partial(counts["size"] - counts["sum"], counts["size"]).to_numpy()
-        skip = skip & ~(stated == "zero").groupby(setting).transform("any").to_numpy()
+        # Rows that the reader filled in state nothing, so a table that was cut is judged anew.
+        skip = skip & ~(stated == "zero").groupby(setting).transform("all").to_numpy()
         skip |= (stated == "skip").groupby(setting).transform("any").to_numpy()
 
     size = rows.groupby("partition")["item_id"].transform("nunique")
     if "partition_size" in table:
         stated_size = pd.to_numeric(table["partition_size"], errors="coerce")
-        size = np.fmax(size, stated_size.groupby(rows["partition"]).transform("max"))
+        size = np.fmax(size, stated_size.groupby(rows["partition"]).transform("max").where(skip))
     table = table.assign(
         missing_rule=np.where(skip, "skip", "zero"), partition_size=size.astype(int)
     )

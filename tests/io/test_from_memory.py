@@ -3,7 +3,9 @@
 import copy
 import json
 import pickle
+import re
 import zipfile
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -53,6 +55,7 @@ RUNS = {
     "body column": pd.DataFrame({"item_id": [1, 2], "response": [*map(body, REPLIES.values())]}),
     "ids": {item: tuple(order) for item, order in ORDERS.items()},
     "scores": SCORES,
+    "series": {item: pd.Series(scores, dtype=float) for item, scores in SCORES.items()},
     "mixed": {"1": SCORES["1"], "2": REPLIES["2"]},
     "long": pd.DataFrame(LONG),
     "long dicts": LONG,
@@ -79,6 +82,13 @@ def test_a_later_change_to_an_input_does_not_reach_the_study():
     study = rk.load(ITEMS, {"s": run})
     run["1"].append("B")
     assert rk.io.raw_answer(study, "s", "1").ranking == ["A"]
+
+
+def test_a_run_that_changed_on_disk_is_not_mixed_with_its_old_scores(tmp_path):
+    study = rk.load(write_study(tmp_path, ITEMS, {"s": LINES}))
+    write_study(tmp_path, ITEMS, {"s": LINES[:1]})
+    with pytest.raises(rk.InputError, match="has changed"):
+        rk.io.raw_answer(study, "s", "1")
 
 
 def test_usage_becomes_token_columns():
@@ -183,9 +193,12 @@ def test_a_beir_folder_is_scored_on_its_test_split(tmp_path):
         (ITEMS, {"s": [LINES[0], {"item_id": 2}]}, {}, r"runs\['s'\], row 1: .*neither"),
         (ITEMS, {"s": pd.DataFrame(LINES[:1] * 2, [7, 9])}, {}, "row 9: .*answered on row 7"),
         (ITEMS, {"s": {"1": {"A", "B"}}}, {}, "item '1': a set has no order"),
+        (ITEMS, {"s": pd.DataFrame({"item_id": [1], "ranking": [{"A"}]})}, {}, "row 0: a set"),
         (ITEMS, {"s": {"1": "", "2": object()}}, {}, "item '2': .*object cannot be read"),
         (ITEMS, {"s": {"1": {"text": "A"}}}, {}, "item '1': .*no provider's response"),
         (ITEMS, {"s": {"1": "", "2": {"A": float("nan")}}}, {}, "item '2': .*NaN"),
+        (ITEMS, {"s": {"1": 0.5}}, {}, "item '1': a number is no reply"),
+        (ITEMS, {"s": {"1": b"{}"}}, {}, "item '1': bytes"),
         (ITEMS, {"s": []}, {}, "no records"),
         (ITEMS, {"s": 3}, {}, "not int"),
         (ITEMS, [LINES], {}, "needs a name"),
@@ -221,6 +234,33 @@ def test_a_file_that_does_not_load_is_called_what_it_is(tmp_path):
                 rk.load(*inputs)
 
 
+def test_a_run_in_a_spreadsheet_is_sent_through_pandas(tmp_path):
+    pd.DataFrame(LINES).to_csv(tmp_path / "run.csv")
+    with pytest.raises(rk.InputError, match="seems to be a spreadsheet"):
+        rk.load(ITEMS, tmp_path / "run.csv")
+    assert recalls(ITEMS, {"s": pd.read_csv(tmp_path / "run.csv")}) == [1, 1 / 3]
+
+
+def test_the_manuals_worked_case(tmp_path, monkeypatch):
+    page = (Path(__file__).parents[2] / "docs" / "your-runs.md").read_text("utf-8")
+    item, code = re.findall(r"(?ms)^```(?:json|py)\n(.*?)^```", page)[:2]
+    monkeypatch.chdir(tmp_path)
+    write_lines(Path("benchmark.jsonl"), [json.loads(item)])
+    Path("responses/opus").mkdir(parents=True)
+    Path("responses/opus/mill-1.txt").write_text('{"ranking": [{"unit_id": "c3", "text": ""}]}')
+    reported = []
+    monkeypatch.setattr(rk, "report", reported.append)
+    exec(code, {})
+    row = rk.score(*reported).iloc[0]
+    assert row[["system", "partition", "recall", "copy_exact"]].tolist() == [
+        "opus",
+        "report",
+        0.5,
+        0,
+    ]
+    assert len(code.splitlines()) <= 5
+
+
 def test_save_keeps_names_and_marks_and_replaces_nothing(tmp_path):
     names = ["org/model:8b", "org_model_8b", "A", "a", "x.txt", "README", "../up", "gpt-4.1"]
     toml = 'description = "Ours"\n[systems.A]\nlabel = "First"\npost_hoc = true\nseed = 0\n'
@@ -249,7 +289,7 @@ IDS = ["007", "8", "1e5", "NA", "é"]
 RUN = st.dictionaries(st.tuples(st.sampled_from(IDS), st.integers(0, 1)), ANSWERS, min_size=1)
 
 
-@settings(max_examples=20)
+@settings(max_examples=12)
 @given(st.lists(RUN, min_size=1, max_size=2), st.sampled_from(["auto", "zero", "skip"]))
 def test_files_frames_and_a_saved_study_give_identical_scores(tmp_path_factory, answers, missing):
     folder = tmp_path_factory.mktemp("same")

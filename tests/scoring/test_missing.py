@@ -68,6 +68,11 @@ def test_a_saved_decision_does_not_outlive_its_run(tmp_path):
     assert covered(rk.load(tmp_path)) == [20, 40, 20, True]
 
 
+def test_scores_that_were_cut_are_judged_anew():
+    scores = rk.score(rk.load(ITEMS, {"all": lines(range(39)), "s": lines(range(40))}))
+    assert covered(rk.load(scores[:60])) == [20, 40, 20, True]
+
+
 def test_a_pilot_is_partial_whatever_the_share():
     assert covered(rk.load(ITEMS, {"s": lines(range(39), asked=39)})) == [39, 40, 1, True]
 
