@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -102,6 +103,8 @@ def records_of(source: Any, name: str = "", id_fields: Collection[str] = ()) -> 
 
 def sample_of(source: Any, name: str, id_fields: Collection[str]) -> Records:
     """Enough of a source to tell its layout."""
+    if isinstance(source, Path) and source.suffix.lower() in PARQUET:
+        return _held(_parquet_rows(source, only_first=True), Source(source))
     if isinstance(source, pd.DataFrame):
         source = source.head(1)
     return records_of(source[:1] if isinstance(source, list) else source, name, id_fields)
@@ -141,12 +144,14 @@ def _frame_rows(frame: pd.DataFrame, name: str) -> Iterator[dict[str, Any]]:
         yield dict(zip(headers, map(_whole, row), strict=True))
 
 
-def _parquet_rows(path: Path) -> Iterator[dict[str, Any]]:
+def _parquet_rows(path: Path, *, only_first: bool = False) -> Iterator[dict[str, Any]]:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
     try:
-        rows = pq.ParquetFile(path).read().to_pylist(maps_as_pydicts="strict")
+        with pq.ParquetFile(path) as file:
+            parts = islice(file.iter_batches(1), 1) if only_first else file.iter_batches()
+            rows = [row for part in parts for row in part.to_pylist(maps_as_pydicts="strict")]
     except (pa.ArrowException, OSError, KeyError, ValueError) as error:
         raise InputError(f"cannot be read as Parquet ({error}); save it again", path) from None
     return ({name: _whole(cell) for name, cell in row.items()} for row in rows)
