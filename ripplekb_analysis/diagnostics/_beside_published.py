@@ -1,6 +1,6 @@
 """A study's systems next to their published counterparts."""
 
-from typing import Unpack
+from typing import Any, Unpack
 
 import pandas as pd
 
@@ -41,7 +41,7 @@ def beside_published(study: Study, **options: Unpack[Options]) -> pd.DataFrame:
     DataFrame
         ``estimate``'s columns, ``origin`` (``published`` or ``computed``) and ``published_row``.
     """
-    interval = for_estimate(options) | {"confidence_level": CONFIDENCE}
+    interval: dict[str, Any] = for_estimate(options) | {"confidence_level": CONFIDENCE}
     check(study)
     mapped = published_rows(study)
     computed = estimate(score(study.select(systems=list(mapped)), budget=2), **interval)

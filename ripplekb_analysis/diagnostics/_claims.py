@@ -99,7 +99,7 @@ def _try(say: Callable[[], str]) -> str:
 
 def _percent(share: float) -> str:
     """Whole percentages, except where they would pass for none or all."""
-    return f"{share:.{int(0 < min(share, 1 - share) < 0.01)}%}"
+    return "<1%" if 0 < share < 0.01 else ">99%" if 0.99 < share < 1 else f"{share:.0%}"
 
 
 class _Shown:
@@ -162,7 +162,7 @@ class _Shown:
     def fences(self) -> str:
         gains = (self._means("complete", "unfence") - self._means("complete")).clip(lower=0)
         if not gains.any():
-            return "They cost no completion."
+            return "None lost to fences."
         return f"Most lost: {self._extreme(gains, gains.max()).replace('%', ' pp', 1)}."
 
     def bm25(self) -> str:
@@ -182,7 +182,8 @@ def _reproduction(study: Study, interval: dict[str, Any]) -> Iterator[dict]:
         return
     try:
         pooled = study.whole.select(systems=list(mapped))
-        both = beside_published(pooled, **interval | {"method": "percentile"})
+        as_in_post: dict[str, Any] = interval | {"method": "percentile"}
+        both = beside_published(pooled, **as_in_post)
     except UnsupportedError:
         return
     for system, row in mapped.items():

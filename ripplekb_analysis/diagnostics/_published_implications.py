@@ -44,5 +44,5 @@ def published_implications() -> pd.DataFrame:
         (OPUS, "Missed only the edited sentence", "complete", only_edit, 1.0, total, cap),
     ]
     columns = ["system", "quantity", "metric", "low", "high", "n_items", "reason"]
-    post_hoc = [table["recall"][row[0]]["post_hoc"] for row in rows]
+    post_hoc = [table["recall"][system]["post_hoc"] for system in (QWEN, QWEN, OPUS)]
     return pd.DataFrame(rows, columns=columns).assign(post_hoc=post_hoc, origin="deduced")

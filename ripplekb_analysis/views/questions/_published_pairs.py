@@ -48,7 +48,7 @@ def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
     def verdict(row: wording.Record) -> str:
         return f"{wording.difference(row['difference'], row['metric'])}, {row['verdict']}"
 
-    columns = {}
+    columns: dict[str, Cell] = {}
     for metric in frame["metric"].unique():
         noun = wording.metric_noun(metric)
         columns |= {noun.capitalize(): cell(metric, verdict), f"p, {noun}": cell(metric, _p_range)}
