@@ -40,6 +40,7 @@ def claims(study: Study, **options: Unpack[Options]) -> pd.DataFrame:
     DataFrame
         ``claim``; ``deduced``, from the published figures; and ``computed``, from the study's real
         systems. A reproduction check also has its ``published_row`` and ``n_cells_matched``.
+        ``rebuilt`` says that this package built the items, so they cannot be the authors'.
     """
     interval = for_estimate(options)
     shown, pairs = _Shown(study, interval), published_pairs()
@@ -87,7 +88,9 @@ def claims(study: Study, **options: Unpack[Options]) -> pd.DataFrame:
     ]
     told = [{"claim": claim, "deduced": text, "computed": _try(say)} for claim, text, say in rows]
     columns = ["claim", "deduced", "computed", "published_row", "n_cells_matched"]
-    return pd.DataFrame([*told, *_reproduction(study, interval)], columns=columns)
+    frame = pd.DataFrame([*told, *_reproduction(study, interval)], columns=columns)
+    built = (item.construction for item in study.items)
+    return frame.assign(rebuilt=any(isinstance(one, dict) and "rules" in one for one in built))
 
 
 def _try(say: Callable[[], str]) -> str:
@@ -157,6 +160,8 @@ class _Shown:
 
     def edit_found(self) -> str:
         means = self._means("edited_found", readable=True)
+        if len(means) > 1:
+            means = means.drop("Random ordering", errors="ignore")
         return f"Lowest, when readable: {self._extreme(means, means.min())}."
 
     def fences(self) -> str:

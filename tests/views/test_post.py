@@ -5,6 +5,7 @@ from math import nan
 import pandas as pd
 import pytest
 
+import ripplekb_analysis as rk
 from ripplekb_analysis import diagnostics
 from ripplekb_analysis.views.questions import (
     _audit,
@@ -101,13 +102,22 @@ def test_computed_comes_before_published():
 def test_only_a_full_match_is_a_reproduction():
     def told(*matched):
         frame = pd.DataFrame({"n_cells_matched": [None, *matched]}, dtype=float)
-        return _claims.findings(frame.assign(claim="", deduced="", computed="", published_row=""))
+        return _claims.findings(
+            frame.assign(rebuilt=False, claim="", deduced="", computed="", published_row="")
+        )
 
     assert told() == []
     assert told(6, 6) == [
         "This study reproduces all 12 published figures of 2 systems, as rounded."
     ]
     assert told(6, 5)[0].startswith("This study matches 11 of the 12 published figures")
+
+
+def test_items_that_we_built_are_no_attempt_at_reproduction():
+    frame = diagnostics.claims(rk.load().select(systems="bm25"))
+    assert _claims.findings(frame)[0].startswith("These are not the authors' items")
+    assert "match" not in _claims.table(frame).to_text()
+    assert "0 of 6 match" in _claims.table(frame.assign(rebuilt=False)).rows[-1][-1]
 
 
 def checks(*rows):

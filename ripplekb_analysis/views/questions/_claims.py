@@ -12,7 +12,7 @@ from ..render.table import Row, Table
 from ..render.telling import Finding
 from ._beside_published import OWN_ITEMS
 
-_COLUMNS = ("claim", "deduced", "computed", "published_row", "n_cells_matched")
+_COLUMNS = ("claim", "deduced", "computed", "published_row", "n_cells_matched", "rebuilt")
 _CELLS = 6
 
 
@@ -26,7 +26,7 @@ def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
     )
     body: list[Row] = [*claims]
     notes = ["All at 2G."]
-    if checks:
+    if checks and not frame["rebuilt"].any():
         body += ["Reproduction: completion, then recall", *checks]
         notes.append("Percentile intervals, whose last digit can be bootstrap noise.")
     header = ["Claim", "Its figures (deduced)", "This study (computed)"]
@@ -36,6 +36,8 @@ def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
 def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
     """How much of the published table this study reproduces, from ``diagnostics.claims``."""
     require(frame, _COLUMNS, "diagnostics.claims")
+    if frame["rebuilt"].any():
+        return ["These are not the authors' items, so they cannot reproduce the post's figures."]
     matched = frame["n_cells_matched"].dropna()
     if matched.empty:
         return []
