@@ -25,6 +25,7 @@ from .outline import Outline, read_outline
 from .page import render_page
 from .paper import render_paper
 from .publishing import Files, publish
+from .settings import DEFAULTS
 from .subject import Subject
 
 FilePath = str | os.PathLike[str]
@@ -88,15 +89,10 @@ def report(
     ReportError
         If a notebook fails.
     """
+    parameters = {key: value for key, value in locals().items() if key in DEFAULTS} | dict(options)
     for option, value in (("jobs", jobs), ("timeout", timeout)):
         if value is not None:
             check_whole_number(option, value, 1, 10**6)
-    parameters = {
-        **{"study": study, "runs": runs, "out": out, "name": name},
-        **{"partitions": partitions, "systems": systems, "post_hoc": post_hoc},
-        **{"columns": columns, "encoding": encoding, "wide": wide},
-        **{"missing": missing, "min_relevance": min_relevance, **options},
-    }
     sources = numbered_notebooks(notebooks)
 
     with unwinding_on_termination(), ExitStack() as stack:

@@ -4,11 +4,11 @@ import os
 from pathlib import Path
 from tempfile import mkstemp
 
-from jupyter_client.kernelspec import NATIVE_KERNEL_NAME
+from jupyter_client.kernelspec import NATIVE_KERNEL_NAME, KernelSpecManager
 from jupyter_client.manager import KernelManager
+from traitlets import default
 
 from . import handover
-from .this_python import ThisPythonOnly
 
 _LONGEST_SOCKET_PATH = 90
 _ENVIRONMENT = {
@@ -21,8 +21,18 @@ _ENVIRONMENT = {
 }
 _ARGUMENTS = [
     "--HistoryManager.enabled=False",
+    # Collecting garbage at Python's usual pace takes a tenth of a report's time.
+    "--IPKernelApp.exec_lines=__import__('gc').set_threshold(50_000)",
     "--IPKernelApp.exec_lines=__import__('ripplekb_analysis.reporting.session')",
 ]
+
+
+class ThisPythonOnly(KernelSpecManager):
+    """Ignores registered kernels, since one named ``python3`` may be another Python."""
+
+    @default("kernel_dirs")
+    def _no_folders(self) -> list[str]:
+        return []
 
 
 class Kernel:

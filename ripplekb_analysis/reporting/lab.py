@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+from .kernels import ThisPythonOnly
 from .notebook_files import NOTEBOOKS, copy_notebook, read_notebook
 from .subject import Subject
-from .this_python import ThisPythonOnly
 
 _SOURCE = NOTEBOOKS / "explore.ipynb"
 

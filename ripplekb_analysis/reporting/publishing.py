@@ -24,17 +24,17 @@ from .subject import Subject
 
 Files = Mapping[str, bytes]  # under names such as results/headline.csv
 SET_ASIDE = "set-aside"
+_PER_OUTPUT = ("sha256", "saved_by")
 
 
 def publish(files: Files, manifest: Manifest, target: Folders) -> str:
     """Replace the report in ``target``, wholly or not at all. Returns what to tell the user."""
     earlier = target.manifest or manifest
-    manifest = _listing(manifest, files)
-    if same_analysis(earlier, manifest):  # then what notebooks saved beside the report still holds
-        for output in sorted(earlier["saved_by"].keys() - files.keys()):
-            manifest = _listing(manifest, {output: earlier["sha256"][output]})
-            manifest["saved_by"] = manifest["saved_by"] | {output: earlier["saved_by"][output]}
-    return _replace(target, files, manifest, _outputs(earlier) - _outputs(manifest))
+    # What notebooks saved beside the report holds as long as the inputs and settings do.
+    staying = earlier["saved_by"].keys() - files.keys() if same_analysis(earlier, manifest) else ()
+    carried = {part: {one: earlier[part][one] for one in sorted(staying)} for part in _PER_OUTPUT}
+    manifest = _listing(manifest | carried, files)
+    return _replace(target, files, manifest, sorted(_outputs(earlier) - _outputs(manifest)))
 
 
 def open_for_notebook(subject: Subject) -> tuple[Folders, str]:
@@ -54,7 +54,7 @@ def open_for_notebook(subject: Subject) -> tuple[Folders, str]:
                 break
             folders = Folders(folders.out, f"{folders.name}-draft")
             folders.check_replaceable()
-        return folders, _replace(folders, {}, manifest, _outputs(earlier or manifest))
+        return folders, _replace(folders, {}, manifest, sorted(_outputs(earlier or manifest)))
 
 
 def add(files: Files, folders: Folders, notebook: str, fresh: Manifest) -> str:
@@ -74,14 +74,14 @@ def _outputs(manifest: Manifest) -> set[str]:
     return {f"{kind}/{name}" for kind, name in listed if Path(name).name == name}
 
 
-def _listing(manifest: Manifest, files: Mapping[str, bytes | str]) -> Manifest:
-    """The manifest with these outputs too, each given by its content or its hash."""
+def _listing(manifest: Manifest, files: Files) -> Manifest:
+    """The manifest with these outputs too."""
     hashes = manifest["sha256"] | {
-        output: known if isinstance(known, str) else hashlib.sha256(known).hexdigest()
-        for output, known in files.items()
+        output: hashlib.sha256(content).hexdigest()
+        for output, content in files.items()
         if not output.endswith(".ipynb")
     }
-    paths = sorted(map(Path, _outputs(manifest) | files.keys()))
+    paths = sorted(map(Path, {*_outputs(manifest), *hashes, *files}))
     outputs = {kind: [path.name for path in paths if path.parts[0] == kind] for kind in KINDS}
     return manifest | {"outputs": outputs, "sha256": dict(sorted(hashes.items()))}
 
@@ -97,7 +97,7 @@ def _replace(
 
     A file is overwritten only if it is as a report, or this same notebook, wrote it.
     """
-    earlier = target.manifest or {"sha256": {}, "saved_by": {}}
+    earlier = target.manifest or manifest
     own = f"results/{MANIFEST}"
     wanted = {own: manifest_bytes(manifest), **files}
     new = {name: data for name, data in wanted.items() if not _holds(target.file(name), data)}

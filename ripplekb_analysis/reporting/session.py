@@ -91,6 +91,8 @@ class Session:
         if fold not in (None, "table", "figure", "both"):
             raise unknown_name("part to fold", fold, ("table", "figure", "both"))
         asked = question(name)
+        if frame.empty:
+            asked.needs(self.study)
         extras = {"chance": self._chance(asked.chance), **extras}
         _tell(asked.make_findings(frame, self.study, **extras), name=name)
         if asked.caveat:

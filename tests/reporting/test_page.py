@@ -50,7 +50,8 @@ def test_a_note_stands_once_and_in_the_open(page):
 
     html = page(
         *(heading("Minor", "closed"), table("minor")),
-        *(heading("One"), table("folded", True), heading("Two"), table("open"), table("later")),
+        *(heading("One"), table("folded", True), shown("note"), heading("Two")),
+        *(table("open"), table("later")),
     )
     marks = re.findall(r"\[[a-z]+\]|Same\.", html.partition("<body>")[2])
     assert marks == ["[folded]", "[open]", "Same.", "[later]", "[minor]"]
@@ -65,6 +66,12 @@ def test_a_section_shows_the_two_weightiest_sentences_that_the_opening_lacks(pag
     )
     marks = re.findall(r"\[[a-z]+\]|<details", html.partition("<main>")[2].partition("</main>")[0])
     assert marks == ["[b]", "[a]", "[mine]", "<details", "[c]", "[top]"]
+
+
+def test_a_section_that_folds_all_it_shows_is_closed():
+    folded, plain = shown("table", folded=True), shown("table")
+    made = outline(heading("All"), folded, heading("Part"), folded, plain)
+    assert [section.title for section in made.main] == ["Part"]
 
 
 def test_a_question_without_an_answer_is_only_listed(page):

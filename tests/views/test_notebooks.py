@@ -1,6 +1,7 @@
 """The notebooks' code on each kind of input. The report's tests run them in real kernels."""
 
 import json
+import re
 from pathlib import Path
 
 import matplotlib.pyplot as plt
@@ -90,8 +91,12 @@ def test_a_partition_gives_the_report_of_a_study_cut_down_to_it(run, tmp_path):
     }
     restricted = run(whole, partitions="report")
     cut_down = run(write_study(tmp_path / "cut", items, runs))
-    assert restricted[1:] == cut_down[1:]
-    assert "no development or selection partition" in restricted[2]
+    assert restricted[1] == cut_down[1]
+    # What the selection lacks is never blamed on the study.
+    differing = {*restricted[2].splitlines()} - {*cut_down[2].splitlines()}
+    assert any("development" in line for line in differing)
+    assert all("the selection" in line.lower() for line in differing)
+    assert not re.search(r"(?im)^.*partition.*this study|this study.*partition", restricted[2])
     for name, table in cut_down[0].items():
         assert restricted[0][name].to_csv() == table.to_csv()
         assert restricted[0][name].to_markdown() == table.to_markdown()
@@ -118,7 +123,7 @@ def test_one_system_that_gives_ids_only(run, tmp_path):
     study = random_study(tmp_path / "study", 20, 1, raw=False)
     tables, _, said = run(study, k=8, method="wilson")
     assert tables["headline"].header[1:3] == ["Complete-closure@8", "Recall@8"]
-    assert not {"copying", "reparse", "comparisons", "power"} & tables.keys()
+    assert not {"copying", "reparse", "comparisons"} & tables.keys()
     assert "needs raw responses" in said
     assert "needs two systems" in said
     assert "records no human review" in said
@@ -143,7 +148,7 @@ def test_a_scored_table_with_recall_alone(run, tmp_path):
     assert tables["headline"].rows[0][1].startswith("67% (")
     assert "intervals" in figures
     assert not {"chance", "failures", "budget_curve"} & tables.keys()
-    assert "Chance levels need" in said
+    assert "Chance needs" in said
 
 
 @needs_shared_data
