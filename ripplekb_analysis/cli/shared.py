@@ -35,7 +35,7 @@ def _column_mapping(_context: click.Context, _parameter: click.Parameter, pairs:
 
 
 def _names(flag: str, plural: str, text: str) -> Decorator:
-    repeatable = {"multiple": True, "metavar": "NAME", "callback": _list_or_none}
+    repeatable: dict[str, Any] = {"multiple": True, "metavar": "NAME", "callback": _list_or_none}
     return click.option(flag, f"--{plural}", plural, help=f"{text} Repeatable.", **repeatable)
 
 

@@ -72,8 +72,10 @@ def candidates_of(item: Item) -> list[tuple[Any, ...]]:
     roles = {unit.unit_id: unit.role for unit in item.units()} or dict.fromkeys(item.affected_ids())
 
     def kind(unit_id: str, role: str | None) -> str | None:
+        if unit_id in affected and item.edit is None:
+            return None
         if unit_id in affected:
-            return item.edit and ("edited" if unit_id == item.edit.unit_id else "downstream")
+            return "edited" if hops.get(unit_id) == 0 else "downstream"
         if role in DISTRACTORS and role != "unrelated":
             return role
         return "feeder" if unit_id in feeders else "decoy" if unit_id in derived else "unrelated"

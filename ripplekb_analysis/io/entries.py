@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from itertools import chain
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import msgspec
 import numpy as np
@@ -19,7 +19,7 @@ from .records import PARQUET
 from .tables import read_table
 from .word_columns import read_word_columns
 
-Listing = Path | Mapping[Any, Mapping[Any, float]] | pd.DataFrame
+Listing: TypeAlias = Path | Mapping[Any, Mapping[Any, float]] | pd.DataFrame
 
 QRELS = ("query", "iteration", "document", "relevance")
 RUN = ("query", "Q0", "document", "rank", "score", "tag")
@@ -56,7 +56,9 @@ def read_entries(source: Listing, layout: Sequence[str], name: str) -> Entries:
 
     lines = (one for one in numbered_lines(source) if not one[1].lstrip().startswith(b"#"))
     _, first = next(lines, (1, b""))
-    if is_long(headers := re.split(r"[\t,;]", first.decode(errors="replace").strip())):
+    if is_long(
+        headers := re.split(r"[\t,;]", first.decode(errors="replace").strip().split("\r")[0])
+    ):
         cells = read_table(source, [*_named(headers).values()]).cells
         return _from_frame(cells.astype(str).replace("", None), source, cells.index.to_numpy())
     if len(first.split()) == 3:
@@ -121,6 +123,8 @@ def _typed(cells: Any, name: str, line: np.ndarray, origin: Path | Source) -> pa
     kind = pa.string() if name in ("query", "document") else pa.float64()
     try:
         values = pa.array(cells, kind, from_pandas=True)
+    except UnicodeError:
+        raise InputError(f"a {name} holds a lone surrogate; correct it", origin) from None
     except (pa.ArrowException, OverflowError):
         series = pd.Series(cells)
         if kind == pa.string():  # convert_dtypes makes 7.0 the id 7
@@ -128,9 +132,9 @@ def _typed(cells: Any, name: str, line: np.ndarray, origin: Path | Source) -> pa
         else:
             series = series.where(pd.to_numeric(series, errors="coerce").notna()).astype(float)
         values = pa.array(series, kind, from_pandas=True)
-    if values.null_count:
-        row = values.is_null().index(True).as_py()
-        wanted = "an id" if kind == pa.string() else "a number"
-        cause = f"the {name} {[*cells][row]!r} is not {wanted}; correct or remove it"
-        raise InputError(cause, origin, int(line[row]))
+    if (row := values.is_null(nan_is_null=True).index(True).as_py()) >= 0:
+        cause = (
+            "is empty" if pd.isna(cell := [*cells][row]) is True else f"{cell!r} is not a number"
+        )
+        raise InputError(f"the {name} {cause}; correct or remove it", origin, int(line[row]))
     return values

@@ -118,6 +118,7 @@ def _share(sheet: Sheet, name: str) -> np.ndarray:
         valid=lambda values: (values >= 0) & (values <= 1 + 1e-12),
         advice="write a share from 0 to 1, or a percentage with its sign, as in 75%",
         percent=in_percent,
+        words={"true": 1, "false": 0},
     )
     # A workbook shows 0.75 as 75%, so small numbers under such a header may be shares.
     unsigned = sheet.convert(name, lambda cell: "%" not in cell, bool)

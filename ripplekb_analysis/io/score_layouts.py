@@ -93,6 +93,8 @@ def _by_system(grid: Grid, named: Named, wide: str) -> Iterator[Part]:
     metric, depth = metric_in(wide) or "", depth_in(wide)
     if metric not in HEADLINE_METRICS or depth == "?":
         raise unknown_name("metric for wide", wide, [*HEADLINE_METRICS, "recall@10", "recall@3G"])
+    if "system" in named:
+        raise grid.refusal("a table with a system column is not wide; leave that option out")
     grid.sheet(named)  # refuses a system that has two columns
     shared = {name: named.pop(name) for name in ("item_id", *_OF_THE_ITEM) if name in named}
     texts = [name for name, (column,) in named.items() if _is_text(column)]

@@ -9,7 +9,6 @@ from click.testing import CliRunner
 
 import ripplekb_analysis as rk
 from ripplekb_analysis.cli import main
-from ripplekb_analysis.diagnostics._units import units
 from ripplekb_analysis.items import Answer
 from ripplekb_analysis.scoring import parse_run
 from ripplekb_analysis.views.questions import (
@@ -48,7 +47,7 @@ def small(tmp_path):
 
 
 def test_units_by_hand(small):
-    frame = units(small, budget=1).set_index(["item_id", "unit_id"])
+    frame = rk.units(small, budget=1).set_index(["item_id", "unit_id"])
     shown = frame.loc["1", ["kind", "affected", "rank", "in_cutoff", "hops", "rule"]].sort_index()
     assert shown.astype(object).fillna("").to_numpy().tolist() == [
         ["edited", True, 8, False, 0, "given"],
@@ -60,7 +59,7 @@ def test_units_by_hand(small):
         ["decoy", False, 5, False, "", ""],
     ]
     assert {*frame.loc["3", "rank"]} == {inf}
-    assert units(small, parser="unfence").query("item_id == '3'")["in_cutoff"].sum() == 3
+    assert rk.units(small, parser="unfence").query("item_id == '3'")["in_cutoff"].sum() == 3
 
 
 @pytest.mark.parametrize("options", [{}, {"k": 3}, {"budget": 1.1, "parser": "unfence"}])
@@ -70,7 +69,7 @@ def test_units_sum_to_the_scores(tmp_path, seed, options):
     run = tmp_path / "runs" / "s01.jsonl"
     run.write_text("".join(run.read_text().splitlines(True)[3 + 10 * seed :]))
     study = rk.load(tmp_path).select(partitions=["report", "development"])
-    frame, scores = units(study, **options), rk.score(study, **options).set_index(KEYS)
+    frame, scores = rk.units(study, **options), rk.score(study, **options).set_index(KEYS)
     affected = frame[frame["affected"]].groupby(KEYS)
     assert affected["in_cutoff"].sum().tolist() == scores["n_found"].tolist()
     assert affected["in_cutoff"].mean().tolist() == scores["recall"].tolist()
@@ -83,7 +82,7 @@ def test_units_without_candidates_and_without_rankings(tmp_path):
     (tmp_path / "qrels").write_text("q 0 a 1\nq 0 b 1\nq 0 c 0\n")
     (tmp_path / "run.txt").write_text("q Q0 c 1 2 t\nq Q0 b 2 1 t\n")
     study = rk.load(tmp_path / "qrels", tmp_path / "run.txt")
-    assert units(study)[["unit_id", "rank"]].to_numpy().tolist() == [["a", inf], ["b", 2]]
+    assert rk.units(study)[["unit_id", "rank"]].to_numpy().tolist() == [["a", inf], ["b", 2]]
     for diagnostic in (rk.diagnostics.intrusions, rk.diagnostics.recovery_by_rule):
         with pytest.raises(rk.UnsupportedError, match="this study lacks"):
             diagnostic(study)
@@ -94,7 +93,7 @@ def test_units_without_candidates_and_without_rankings(tmp_path):
 def test_a_run_that_changed_since_loading_is_refused(small):
     write_lines(small.runs["s"].path, [{"item_id": "1", "ranking": ["A"]}])
     with pytest.raises(rk.InputError, match="has changed since it was loaded"):
-        units(small)
+        rk.units(small)
 
 
 def test_intrusions_by_hand(small):

@@ -171,6 +171,7 @@ def test_an_empty_cell_of_a_wide_table_is_an_absent_line(load):
         ("item,a\nq1,1\nMean,1", {"wide": "recall"}, "line 3: .*sums up"),
         ("item,a,a\nq1,1,0", {"wide": "recall"}, "both mean a"),
         ("item,a\nq1,", {"wide": "recall"}, "no column holds"),
+        (SHORT + "\na,1,1", {"wide": "recall"}, "is not wide"),
         ("item,a\nq1,1", {"wide": "ndcg"}, "unknown metric"),
         (LONG.replace("R@", "AP@"), {}, "none of the measures 'P@10, AP@10'"),
         (LONG.replace("R@", "AP@"), {"columns": {"value": "recall"}}, "rows of one measure"),

@@ -68,6 +68,7 @@ def test_hand_worked_study_as_people_save_it(tmp_path, resave):
         ({"run": RUN.encode() + b"NA Q0 \xff 2 1 t\n"}, "sys.run, line 8: .*not UTF-8"),
         ({"run": RUN.encode("utf-16")}, "sys.run, line 1: .*not UTF-8"),
         ({"run": RUN[:-1] + RUN}, "sys.run, line 7: two entries share this line"),
+        ({"qrels": "query-id\tcorpus-id\tscore\r1\ta\tNaN"}, "line 2: the score 'NaN' is not a"),
         ({"run": "# nothing\n"}, "sys.run, line 1: the file is empty"),
         ({"run": " \n"}, "sys.run, line 1: the file is empty"),
         ({"run": "9 Q0 a 1 1 t\n"}, "sys.run, line 1: .*shares no item"),
@@ -223,7 +224,7 @@ def test_a_query_with_nothing_retrieved_scores_zero_and_is_not_absent():
     ("run", "message"),
     [
         ({"t1": {"oak": 1}, "t2": {"elm": "high"}}, "query 't2': the score 'high' is not a number"),
-        (long(SCORES).assign(score=[1, 2, np.nan, 4, 5, 6]), "row 2: the score nan"),
+        (long(SCORES).assign(score=[1, 2, np.nan, 4, 5, 6]), "row 2: the score is empty"),
         (long(SCORES).assign(doc_id="oak"), "row 1: document 'oak' .* also on row 0"),
     ],
 )

@@ -10,11 +10,12 @@ from ..render import telling, wording
 from ..render.extremes import clear_gaps, largest_groups
 from ..render.frames import ESTIMATE_COLUMNS, require
 from ..render.question import Question
-from ..render.shapes import grid
+from ..render.shapes import ITEMS, grid
 from ..render.table import Table
 from ..render.telling import real_rows
 
 FRAME = ((*ESTIMATE_COLUMNS, "rule"), "diagnostics.recovery_by_rule")
+_MOST_COLUMNS = 6
 _NOTE = "Downstream units by the rule that derives them; 'above' and 'below' are thresholds."
 
 
@@ -22,9 +23,12 @@ def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
     """Recall for each kind of rule, from ``diagnostics.recovery_by_rule``."""
     require(frame, *FRAME)
     sizes = frame.groupby("rule")["n_items"].max()
+    title = "Recall by kind of rule"
+    if len(sizes) > _MOST_COLUMNS:
+        return grid(title, frame, study, down="rule", totals=ITEMS, rank_by=(), notes=[_NOTE])
     counts = ", ".join(f"{rule} {n:,}" for rule, n in sizes.items())
     notes = [_NOTE, f"Items with a unit of each kind: {counts}."]
-    return grid("Recall by kind of rule", frame, study, across="rule", rank_by=(), notes=notes)
+    return grid(title, frame, study, across="rule", rank_by=(), notes=notes)
 
 
 @render.titled
