@@ -57,11 +57,14 @@ def partition_differences(study: Study, **options: Unpack[Options]) -> pd.DataFr
     check(study)
     interval = Interval(**for_estimate(options))
     blocks = split_scores(score(study, **for_score(options)), by="partition")
-    contrasts = _contrasts(blocks, held_out(study.partitions))
-    rows = [(*contrast, metric) for contrast in contrasts for metric in blocks.values]
-    block, others, names, planned, metrics = (list(column) for column in zip(*rows, strict=True))
-    firsts = [blocks.sample(*row) for row in zip(block, metrics, strict=True)]
-    seconds = [_pooled(blocks, *row) for row in zip(others, metrics, strict=True)]
+    rows = [
+        (block, name, planned, metric, first, second)
+        for block, others, name, planned in _contrasts(blocks, held_out(study.partitions))
+        for metric in blocks.values
+        if (first := blocks.sample(block, metric)).n_items
+        and (second := _pooled(blocks, others, metric)).n_items
+    ]
+    block, names, planned, metrics, firsts, seconds = ([row[at] for row in rows] for at in range(6))
     pairs = list(zip(firsts, seconds, strict=True))
 
     gaps = np.array([first.mean - second.mean for first, second in pairs])

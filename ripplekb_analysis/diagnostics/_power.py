@@ -74,6 +74,7 @@ def power(
         return [*planned, *(model.detectable(target, one) for one in levels)]
 
     rows = [(block, metric) for block in range(n_systems) for metric in blocks.values]
+    rows = [row for row in rows if blocks.sample(*row).n_items]
     samples = [blocks.sample(*row) for row in rows]
     columns = np.transpose([figures(sample) for sample in with_progress(samples, "Power")])
     results = {

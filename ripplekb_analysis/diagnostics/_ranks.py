@@ -35,13 +35,13 @@ def ranks(study: Study, **options: Unpack[Options]) -> pd.DataFrame:
     scores, keywords = real_scores(study, options), for_estimate(options)
     found = compare(scores, **keywords).query("finding")
     found = turned(found, found["estimate"] < 0)
-    frame = estimate(scores, **keywords | {"n_resamples": 100})  # the intervals are not kept
+    frame = estimate(scores, **keywords).query("n_items > 0").reset_index(drop=True)
     rows = pd.MultiIndex.from_frame(frame[["system", "metric"]])
     ahead, behind = (
         found.groupby([side, "metric"]).size().reindex(rows, fill_value=0).to_numpy()
         for side in ("baseline", "system")
     )
-    n_systems = frame["system"].nunique()
+    n_systems = frame.groupby("metric")["system"].transform("size")
     places = {"rank_low": 1 + ahead, "rank_high": n_systems - behind, "n_systems": n_systems}
     columns = ["system", "metric", "estimate", *places, "n_items", *SYSTEM_PROVENANCE]
     return frame.assign(**places)[columns]

@@ -27,10 +27,10 @@ def reparse(study: Study, **options: Unpack[Options]) -> pd.DataFrame:
     check(study)
     if study.table is None:
         study = study.select(systems=replying_systems(study))
-    depth, frames = for_score(options), []
-    strict = score(study, **depth | {"parser": "strict"})
+    depth = {name: value for name, value in for_score(options).items() if name != "parser"}
+    strict, frames = score(study, **depth), []
     for parser in _lenient_parsers(study):
-        before, after = strict, score(study, **depth | {"parser": parser})
+        before, after = strict, score(study, parser=parser, **depth)
         if study.table is not None:
             before, after = _paired(before, after), _paired(after, before)
         frame = before_and_after(before, after, ("strict", parser), options)

@@ -122,8 +122,8 @@ def _convolved(steps: np.ndarray, counts: np.ndarray, limit: int) -> np.ndarray:
     taken = taken[taken * steps[first] <= limit]
     log_ways = log_choose(int(counts[first]), 0, len(taken) - 1) / math.log(2)
     halvings, reach = int(log_ways.max()), int(taken[-1] * steps[first])
-    ways = np.bincount(taken * steps[first], np.exp2(log_ways - halvings), limit + 1)
-    spare = np.zeros(limit + 1)
+    ways: np.ndarray = np.bincount(taken * steps[first], np.exp2(log_ways - halvings), limit + 1)
+    spare = np.zeros_like(ways)
     rest = np.repeat(np.delete(steps, first), np.delete(counts, first))
     for done, step in enumerate(rest[rest <= limit].tolist(), 1):
         reach = min(reach + step, limit)

@@ -324,3 +324,20 @@ def test_every_option_is_taken(tmp_path, name):
     rows = getattr(diagnostics, name)(study, budget=None, n_resamples=200, seed=3, **options)
     assert len(rows) or name == "reversals"
     assert cells(rows, "k parser confidence_level") == [[9, "unfence", 0.9]] * len(rows)
+
+
+@pytest.mark.parametrize("name", ["ranks", "power", "partition_differences"])
+def test_a_system_with_no_recall_has_rows_for_completion_alone(tmp_path, name):
+    for system, metric in (("a", "recall"), ("b", "complete")):
+        table = {"system": system, "item_id": range(40), "partition": SPLIT, metric: [0, 1] * 20}
+        pd.DataFrame(table).to_csv(tmp_path / f"{system}.csv", index=False)
+    rows = getattr(diagnostics, name)(rk.load(tmp_path))
+    assert cells(rows, "system metric") == [["a", "recall"], ["a", "complete"], ["b", "complete"]]
+
+
+def test_identical_systems_rarely_change_a_verdict(study_of):
+    changed, partition = [], ["development"] * 60 + ["report"] * 90
+    for trial in range(20):
+        study = study_of({s: random_recalls(150, 0.8, [trial, ord(s)]) for s in "abcde"}, partition)
+        changed.append(diagnostics.robustness(study, n_resamples=500)["changed"].any())
+    assert sum(changed) <= 4  # two metrics, each tested twice at 5%
