@@ -28,7 +28,6 @@ _ORDER = [
     ("document", "descending"),
 ]
 _ROWS_PER_LOOKUP = 2**15  # hash tables of this size stay in the processor's cache
-_SURELY_FOREIGN = 10  # queries
 
 
 class Qrels(NamedTuple):
@@ -88,10 +87,8 @@ def read_trec_run(source: Listing, qrels: Qrels, name: str = "the run") -> Run:
         row = _find(run, starts, relevant, sizes[: len(queries)], origin)
         first = np.repeat(starts[:-1], sizes[: len(queries)])
         ranks[: len(row)] = np.where(row < 0, 0, row + 1 - first)
-    if not ranks.any() and np.count_nonzero(n_listed[in_key]) >= _SURELY_FOREIGN:
-        _refuse_foreign(run["document"], qrels.judged, origin)
     # What came from memory is kept as it was read, since its owner may change it.
-    reread = partial(_answers, source if isinstance(source, Path) else entries)
+    reread = partial(_answers, source.absolute() if isinstance(source, Path) else entries)
     outside = int(n_listed[~in_key & ~ids.isin(qrels.left_out)].sum())
     scored = ranked_run(
         key, item[in_key], n_listed[in_key], ranks, origin, lines_outside_key=outside, reread=reread
@@ -132,16 +129,6 @@ def _counts_up(run: pa.Table) -> bool:
     starts = np.cumsum(sizes) - sizes
     expected = np.arange(len(value)) + np.repeat(value[starts] - starts, sizes)
     return bool(np.isin(value[starts], (0, 1)).all() and (value == expected).all())
-
-
-def _refuse_foreign(ranked: pa.ChunkedArray, judged: pa.Array, origin: Path | Source) -> None:
-    if not pc.any(pc.is_in(ranked, judged)).as_py():
-        raise UnscorableRun(
-            f"no ranked id is in the key: the run has ids such as {ranked[0].as_py()!r} and the "
-            f"key {judged[0].as_py()!r}; write them the same way, or check that the two belong "
-            "together",
-            origin,
-        )
 
 
 def _against_ranks(run: pa.Table, starts: np.ndarray, origin: Path | Source) -> tuple[str, ...]:

@@ -73,8 +73,9 @@ def _split(block: bytes, layout: Sequence[str]) -> tuple[dict[str, pa.Array], np
         cause = f"expected {len(layout)} columns ({' '.join(layout)}) but found {n_words[line]}"
         raise _BadLine(f"{cause}; complete or remove the line, or {FROM_MEMORY}", line)
     for line in lines[spare >= len(layout) - 1]:
-        if b"Q0" in block[breaks[line] : breaks[line + 1]].split()[len(layout) :]:
-            raise _BadLine("two entries share this line; put a line break between them", line)
+        words = block[breaks[line] : breaks[line + 1]].split()
+        if words[1] in words[len(layout) :]:
+            raise _BadLine("two entries share this line; put a line feed between them", line)
     first_piece = pa.array(2 * first_word[lines])
     columns = {
         name: _converted(pc.take(pieces[2 * at :], first_piece, boundscheck=False), name, lines)

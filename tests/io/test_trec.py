@@ -69,6 +69,7 @@ def test_hand_worked_study_as_people_save_it(tmp_path, resave):
         ({"run": RUN.encode("utf-16")}, "sys.run, line 1: .*not UTF-8"),
         ({"run": RUN[:-1] + RUN}, "sys.run, line 7: two entries share this line"),
         ({"qrels": "query-id\tcorpus-id\tscore\r1\ta\tNaN"}, "line 2: the score 'NaN' is not a"),
+        ({"run": RUN.replace("Q0", "0").replace("\n", "\r")}, "line 1: two entries share"),
         ({"run": "# nothing\n"}, "sys.run, line 1: the file is empty"),
         ({"run": " \n"}, "sys.run, line 1: the file is empty"),
         ({"run": "9 Q0 a 1 1 t\n"}, "sys.run, line 1: .*shares no item"),
