@@ -9,7 +9,7 @@ import mistune
 from markupsafe import Markup
 
 METADATA_KEY = "ripplekb"  # under which an output holds the fields of its Block
-MOST_ROWS = 40
+MOST_ROWS = 50
 _markdown = mistune.create_markdown(escape=True, plugins=["table"])
 
 
@@ -116,7 +116,7 @@ def read_outline(notebooks: Iterable[Any]) -> Outline:
             for output in cell.get("outputs", ()):
                 sections[-1].blocks += _blocks(output)
     for section in sections:
-        outputs = [block for block in section.blocks if block.kind != "prose"]
+        outputs = [block for block in section.blocks if block.kind not in ("prose", "lack")]
         section.closed |= bool(outputs) and all(block.folded for block in outputs)
     return Outline([section for section in sections if section.title or section.blocks])
 

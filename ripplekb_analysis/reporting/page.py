@@ -1,8 +1,12 @@
 """``report.html``: the executed notebooks as one page, without code, scripts or network."""
 
+from base64 import b64decode, b64encode
 from collections.abc import Container, Iterable
 from dataclasses import replace
+from io import BytesIO
 from pathlib import Path
+
+from PIL import Image
 
 from ..study import Study
 from ..views.render.templates import render
@@ -14,6 +18,7 @@ from .subject import Subject, short_hash
 
 _MOST_SENTENCES = 2
 _MOST_SYSTEMS = 16
+_MOST_IMAGE_BYTES = 5_000_000
 
 
 def render_page(outline: Outline, subject: Subject, manifest: Manifest) -> str:
@@ -26,6 +31,8 @@ def render_page(outline: Outline, subject: Subject, manifest: Manifest) -> str:
         said.update(new)
         return " ".join(new)
 
+    figures = [block for section in outline.sections for block in section.of("figure")]
+    heavy = sum(len(block.content) for block in figures) > _MOST_IMAGE_BYTES
     study, findings = subject.study, opening.key_findings(outline)
     lines = opening.system_lines(subject)
     scripted = [name for name in study.systems if study.system_info[name].scripted]
@@ -48,8 +55,17 @@ def render_page(outline: Outline, subject: Subject, manifest: Manifest) -> str:
         unanswered=[section for section in outline.sections if section.is_empty],
         provenance=_provenance(subject, manifest),
         once=once,
+        embedded=_in_256_colours if heavy else str,
         counted=counted,
     )
+
+
+def _in_256_colours(png: str) -> str:
+    """A base64 PNG at about a third of its size."""
+    smaller = BytesIO()
+    image = Image.open(BytesIO(b64decode(png))).convert("RGBA")
+    image.quantize(method=Image.Quantize.FASTOCTREE).save(smaller, format="png")
+    return b64encode(smaller.getvalue()).decode()
 
 
 def _shortened(section: Section, told: Container[str]) -> Section:

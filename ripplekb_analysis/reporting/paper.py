@@ -29,7 +29,7 @@ $floats
 """)
 _FIGURE = Template(r"""\begin{$kind}[$where]
 \centering
-\includegraphics[width=\linewidth,height=0.8\textheight,keepaspectratio]{$file}
+\includegraphics[width=\linewidth,height=0.75\textheight,keepaspectratio]{$file}
 \caption{$caption}$label
 \end{$kind}
 """)

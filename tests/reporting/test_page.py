@@ -1,9 +1,13 @@
 """What the page makes of notebooks' outputs, without running any."""
 
 import re
+from base64 import b64encode
+from io import BytesIO
 
+import numpy as np
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
+from PIL import Image
 
 from ripplekb_analysis.reporting.manifest import make_manifest
 from ripplekb_analysis.reporting.opening import key_findings, system_lines
@@ -88,6 +92,14 @@ def test_a_caveat_stands_beside_the_leader_and_the_scores(page):
     )
     marks = re.findall(r"\[(leader|second|scores|caveat)\]", html)
     assert marks == ["leader", "caveat", "second", "leader", "second", "scores", "caveat"]
+
+
+def test_heavy_figures_are_made_lighter(page):
+    png = BytesIO()
+    Image.fromarray(np.random.default_rng(0).integers(0, 256, (500, 500, 3), "u1")).save(png, "png")
+    output = new_output("display_data", {"image/png": b64encode(png.getvalue()).decode()})
+    assert output.data["image/png"] in page(new_code_cell(outputs=[output]))
+    assert len(page(new_code_cell(outputs=[output] * 12))) < 5_000_000
 
 
 def test_a_systems_line_tells_how_it_ran_but_not_where(study):
