@@ -1,19 +1,19 @@
 """Where does each system rank each candidate?"""
 
 from itertools import chain
-from math import inf, nan
+from math import nan
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from ..errors import InputError
-from ..io.runs import rankings
 from ..items import Item
 from ..options import SCORING, Scoring, check_options
 from ..scoring.prefix import Prefix
 from ..study import Study, ragged_rows
 from .requirements import require_rankings
+from .whole_rankings import candidate_ranks
 
 DISTRACTORS = ("feeder", "same_subject", "decoy", "unmoved", "unrelated")
 
@@ -94,27 +94,8 @@ def rank_candidates(prefix: Prefix) -> Ranked:
         known = study.key.units.assign(kind=None, affected=True, rule=None)[columns]
         return Ranked(known, prefix.spread(answers), prefix.key_rows, prefix.rank.astype(float))
     rows = [candidates_of(item) for item in study.items]
-    ids = {
-        item.item_id: [row[0] for row in own] for item, own in zip(study.items, rows, strict=True)
-    }
-    ranks: list[float] = []
-    item_ids = [*ids]
-    for system, run in study.runs.items():
-        found = {}
-        for item_id, repeat, listed in rankings(study, system, prefix.scoring.parser):
-            # Read backwards, so that an id that is listed twice keeps its first place.
-            place = dict(zip(reversed(listed), range(len(listed), 0, -1), strict=True))
-            found[item_id, repeat] = [place.get(one, inf) for one in ids[item_id]]
-        for item, repeat in run.answers[["item", "repeat"]].to_numpy().tolist():
-            ranks += found.get((item_ids[item], repeat)) or [inf] * len(rows[item])
+    ranks = candidate_ranks(prefix, [[row[0] for row in own] for own in rows])
     sizes = np.array([*map(len, rows)])
     candidates = pd.DataFrame(chain.from_iterable(rows), columns=columns)
     answer, row = np.repeat(answers, sizes[prefix.item]), ragged_rows(sizes, prefix.item)
-    ranked = Ranked(candidates, answer, row, np.array(ranks, float))
-    again = prefix.total(
-        np.nan_to_num(ranked.rank[candidates["affected"].to_numpy()[row]], posinf=0)
-    )
-    if (changed := again != prefix.total(np.nan_to_num(prefix.rank, posinf=0))).any():
-        run = [*study.runs.values()][prefix.system[changed.argmax()]]
-        raise InputError("the run has changed since it was loaded; load the study again", run.path)
-    return ranked
+    return Ranked(candidates, answer, row, ranks.astype(float))
