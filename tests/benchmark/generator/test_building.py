@@ -5,6 +5,7 @@ import gzip
 import json
 import re
 
+import pandas as pd
 import pytest
 from click.testing import CliRunner
 
@@ -86,6 +87,22 @@ def test_supporting_paragraphs_go_first_and_are_credited(tmp_path):
     assert [list(fact.values()) for fact in facts_in(tmp_path / "s")] == [
         ["Elm", "population", "4200", "residents", "a", "Elm", "1", "34", "True"]
     ]
+
+
+@pytest.mark.parametrize(
+    ("name", "save"),
+    [
+        ("array.json", lambda frame, path: frame.to_json(path, orient="records", indent=1)),
+        ("columns.json", lambda frame, path: frame.to_json(path)),
+        ("by-id.json", lambda frame, path: frame.set_index("id").to_json(path, orient="index")),
+        ("dev.parquet", lambda frame, path: frame.to_parquet(path)),
+    ],
+)
+def test_records_give_the_same_items_however_they_are_kept(tmp_path, name, save):
+    records = [record("a", ("Ash", 310), ("Elm", 420), supporting=["Elm"]), record("b", ("Fir", 95))]
+    lines = built(write_lines(tmp_path / "dev.jsonl", records), tmp_path / "lines", items=2)
+    save(pd.DataFrame(records), tmp_path / name)
+    assert built(tmp_path / name, tmp_path / "other", items=2) == lines
 
 
 @pytest.mark.parametrize(
