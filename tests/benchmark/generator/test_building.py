@@ -99,7 +99,10 @@ def test_supporting_paragraphs_go_first_and_are_credited(tmp_path):
     ],
 )
 def test_records_give_the_same_items_however_they_are_kept(tmp_path, name, save):
-    records = [record("a", ("Ash", 310), ("Elm", 420), supporting=["Elm"]), record("b", ("Fir", 95))]
+    records = [
+        record("a", ("Ash", 310), ("Elm", 420), supporting=["Elm"]),
+        record("b", ("Fir", 95)),
+    ]
     lines = built(write_lines(tmp_path / "dev.jsonl", records), tmp_path / "lines", items=2)
     save(pd.DataFrame(records), tmp_path / name)
     assert built(tmp_path / name, tmp_path / "other", items=2) == lines
