@@ -13,7 +13,7 @@ from .facts import Fact
 _TRIES_PER_ITEM = 300
 # How often each number of affected units is drawn. Small graphs have few shapes to vary among.
 _SIZES = (4, 5, 6, 7)
-_SIZE_WEIGHTS = {"recipe": (2, 5, 7, 6), "hard": (1, 4, 6, 8)}
+_SIZE_WEIGHTS = {"recipe": (2, 5, 7, 6), "hard": (2, 5, 11, 12)}
 # Letter, digit, letter: never a word, nor a number to a spreadsheet.
 _LETTERS = "bcdfghjkmnpqrstvwxz"
 _IDS = [first + digit + last for first in _LETTERS for digit in "23456789" for last in _LETTERS]

@@ -17,13 +17,13 @@ from .rules import Operation, Rule, Value, decimal_places, outcome, plain
 from .scenarios import FACT, Scenario, Statement
 
 # No figure comes nearer than this to a limit or a rounding point, and none moves by less.
-MARGIN = Decimal("0.02")
-# One branch, or a shallow change, would be found by following names from the edit.
-# Small graphs may be shallower, as they have too few deep shapes to vary among.
-_BRANCHES = (2, 2, 3)
-_LEAST_HOPS = {4: 2, 5: 2, 6: 3, 7: 3}
+_MARGIN = Decimal("0.02")
+# A change in one branch alone would be found by following names from the edit.
+_BRANCHES = (2, 2, 2, 3)
+# The side of a figure on which a limit binds: above it for a floor, below it for a cap.
+_BINDING_SIDE = {"floor": 1, "larger": 1, "cap": -1, "smaller": -1}
 _TOSSES = 40
-_TRIES_PER_RULE = 40
+_TRIES_PER_SIDE = 40
 _LINEAR = ("sum", "difference", "product")
 # The leading digits of the numbers that people choose.
 _RATES = (10, 12, 15, 18, 20, 25, 30, 35, 40, 45, 50, 60, 70, 75, 80, 90)
@@ -38,28 +38,35 @@ def plan(rng: Random, scenario: Scenario, size: int) -> set[str] | None:
     """Which ``size`` statements are to change, or None if the tosses gave no such set.
 
     The branches that start to change are drawn first, so that none is likelier than another.
+    Then one of the shapes that the tosses turn up is drawn.
     """
     direct = [key for key, statement in scenario.statements.items() if FACT in statement.inputs]
     starts = rng.sample(direct, rng.choice(_BRANCHES))
     by_shape = {}
     for _ in range(_TOSSES):
-        hops, cancels = _toss(rng, scenario, starts)
-        if len(hops) == size and (max(hops.values()) >= _LEAST_HOPS[size] or cancels):
-            by_shape[*sorted(hops.values())] = set(hops)
-    return rng.choice(list(by_shape.values())) if by_shape else None
+        parents = _toss(rng, scenario, starts)
+        # Branches that stop changing after one step are easy to guess, so only one may.
+        if len(parents) + 1 == size and (shape := _shape(parents, FACT)).count(()) < 2:
+            by_shape[shape] = parents
+    chosen = rng.choice(list(by_shape.values())) if by_shape else {}
+    # Two plain chains are still the commonest shape, unless half of them are dropped.
+    ends = chosen.keys() - chosen.values()
+    return {FACT, *chosen} if len(ends) > 2 or (chosen and rng.random() < 0.5) else None
 
 
-def _toss(rng: Random, scenario: Scenario, starts: list[str]) -> tuple[dict[str, int], bool]:
-    """The hops of what changes after a toss at each later gate, and whether two changes cancel."""
-    hops, cancels = dict.fromkeys(starts, 1), False
+def _toss(rng: Random, scenario: Scenario, starts: list[str]) -> dict[str, str]:
+    """What changes after a toss at each later gate, with the input that changes it."""
+    parents = dict.fromkeys(starts, FACT)
     for key, statement in scenario.statements.items():
-        if moved := [hops[source] for source in statement.inputs if source in hops]:
+        if moved := [source for source in statement.inputs if source in parents]:
             can_cancel = statement.kind == "difference" and len(moved) == 2
             if (statement.kind in _LINEAR and not can_cancel) or rng.random() < 0.5:
-                hops[key] = min(moved) + 1
-            else:
-                cancels |= can_cancel
-    return {FACT: 0} | hops, cancels
+                parents[key] = moved[0]
+    return parents
+
+
+def _shape(parents: dict[str, str], top: str) -> tuple:
+    return tuple(sorted(_shape(parents, key) for key in parents if parents[key] == top))
 
 
 def months_after(day: date, months: int) -> date:
@@ -79,7 +86,7 @@ def _two_digits(number: float) -> Decimal:
 
 
 def _apart(one: Decimal, other: Decimal) -> bool:
-    return abs(one - other) >= MARGIN * max(one, other)
+    return abs(one - other) >= _MARGIN * max(one, other)
 
 
 class Figures:
@@ -100,13 +107,19 @@ class Figures:
         statement = self._statements[key]
         open_givens = [source for source in statement.inputs if source not in self.rules]
         known = [self._before(source) for source in statement.inputs if source in self.rules]
-        for _ in range(_TRIES_PER_RULE):
+        # Only arithmetic tells whether a change gets past a limit that lies in its way, so most
+        # limits are put there: a floor under a rising figure, a cap on a falling one.
+        kind = statement.kind.replace("limit", "floor" if self._direction > 0 else "cap")
+        binding = _BINDING_SIDE.get(kind, self._direction)
+        usual = self._rng.random() < (0.95 if binding == self._direction else 0.6)
+        preferred = binding if usual else -binding
+        for side in [preferred] * _TRIES_PER_SIDE + [-preferred] * _TRIES_PER_SIDE:
             for source in open_givens:
-                value = self._given(self._statements[source], known)
+                value = self._given(self._statements[source], known, side)
                 self.rules[source], self._after[source] = Rule("given", value), value
             before = [self._before(source) for source in statement.inputs]
             after = [Decimal(self._after[source]) for source in statement.inputs]
-            if (rule := self._draw(statement, before)) is None:
+            if (rule := self._draw(statement, kind, before, side)) is None:
                 continue
             if rule.as_of and rule.as_of < self._effective:
                 after = before
@@ -125,16 +138,16 @@ class Figures:
     def _before(self, key: str) -> Decimal:
         return Decimal(self.rules[key].value)
 
-    def _given(self, statement: Statement, beside: Sequence[Decimal]) -> Decimal:
+    def _given(self, statement: Statement, beside: Sequence[Decimal], side: int) -> Decimal:
         """A figure in its own range, or a share of the figure ``beside`` it, or a rival to that."""
         if statement.span is None:
-            return self._limit(beside[0])
+            return self._limit(beside[0], side)
         size = exp(self._rng.uniform(*map(log, statement.span)))
         return _two_digits(size * float(beside[0]) / 100 if statement.percent else size)
 
-    def _limit(self, figure: Decimal) -> Decimal:
-        """A round number near a figure, most often on the side that the edit moves it towards."""
-        return _two_digits(float(figure) * self._rng.uniform(0.8, 1.55) ** self._direction)
+    def _limit(self, figure: Decimal, side: int) -> Decimal:
+        """A round number a little above a figure or, with a side of -1, below it."""
+        return _two_digits(float(figure) * self._rng.uniform(1.02, 1.55) ** side)
 
     def _pick(
         self, low: Decimal, high: Decimal, leading: tuple[int, ...] = _RATES, places: int = 0
@@ -150,9 +163,10 @@ class Figures:
         cents = statement.is_money("k") and low * size < 5
         return self._pick(low * size, high * size, places=2 * cents)
 
-    def _draw(self, statement: Statement, inputs: Sequence[Decimal]) -> Rule | None:
-        kind, figure = statement.kind, inputs[0]
-        rule = Rule(cast(Operation, kind), False, list(statement.inputs))
+    def _draw(
+        self, statement: Statement, kind: str, inputs: list[Decimal], side: int
+    ) -> Rule | None:
+        rule, figure = Rule(cast(Operation, kind), False, list(statement.inputs)), inputs[0]
         if statement.span and kind == "band":
             low = self._pick(*statement.span)
             high = low and self._pick(low * 6 / 5, low * 8 / 5)
@@ -165,7 +179,7 @@ class Figures:
             rule.constant, figure = constant, figure * constant
 
         if kind in ("cap", "floor", "band"):
-            rule.limit = self._limit(figure)
+            rule.limit = self._limit(figure, side)
         elif kind in _STEPS:
             most = 12 if kind == "round_up" else 7
             rule.step = self._pick(figure / most, figure * 3 / 4, _STEPS[kind])
@@ -175,7 +189,7 @@ class Figures:
             months = self._rng.choice((-1, 1)) * self._rng.randint(2, 9)
             rule.as_of = months_after(self._effective, months)
         elif kind == "verdict":
-            rule.constant = self._limit(figure) if len(inputs) == 1 else None
+            rule.constant = self._limit(figure, side) if len(inputs) == 1 else None
             rule.op = "above" if figure > (rule.constant or inputs[1]) else "below"
         value = outcome(rule, inputs)
         rule.value = value if isinstance(value, bool) else plain(value)

@@ -16,10 +16,10 @@ from .prose import sentence
 from .rules import Construction, Rule, decimal_places, last_place, reached, written
 from .scenarios import FACT, Scenario, Statement, scenarios_for
 
-_EDIT_PERCENT = (8, 22)
+_EDIT_PERCENT = (10, 25)
 # Not the locale's names, which would make the items differ between machines.
 _MONTHS = "January February March April May June July August September October November December"
-# "[first|second]" reads the first way in a verdict of "above", the second in one of "below".
+# "[first|second]" reads the first way for "above" or a cap, the second for "below" or a floor.
 _EITHER_WAY = re.compile(r"\[([^|\]]*)\|([^|\]]*)\]")
 
 
@@ -100,13 +100,11 @@ def _day(day: date) -> str:
 def _worded(statement: Statement, rule: Rule | None, words: Mapping[str, str]) -> str:
     text, fields = statement.text, dict(words)
     if rule is not None:
-        text = _EITHER_WAY.sub(r"\1" if rule.op == "above" else r"\2", text)
+        text = _EITHER_WAY.sub(r"\1" if rule.op in ("above", "cap") else r"\2", text)
         constant = rule.constant and rule.constant * (100 if statement.percent else 1)
         numbers = {"v": rule.value, "k": constant, "limit": rule.limit or constant}
-        numbers |= {
-            "step": rule.step,
-            **dict(zip(("low", "high"), rule.levels or (), strict=False)),
-        }
+        low, high = rule.levels or (None, None)
+        numbers |= {"step": rule.step, "low": low, "high": high}
         for field, number in numbers.items():
             if isinstance(number, Decimal):
                 fields[field] = written(number, 2 * bool(statement.is_money(field) and number % 1))
