@@ -10,7 +10,7 @@ from . import hard, recipe
 from .construction import item_problems
 from .facts import Fact
 
-_TRIES_PER_ITEM = 300
+_TRIES_PER_ITEM = 2000
 # How often each number of affected units is drawn. Small graphs have few shapes to vary among.
 _SIZES = (4, 5, 6, 7)
 _SIZE_WEIGHTS = {"recipe": (2, 5, 7, 6), "hard": (2, 5, 11, 12)}
