@@ -188,16 +188,13 @@ class Study:
 
     @property
     def has_real_pair(self) -> bool:
-        """Whether two systems that are not scripted ran on a common partition."""
+        """Whether two systems that are not scripted are scored on a common item."""
         real = [name for name in self.systems if not self.system_info[name].scripted]
         if self.table is not None:
-            rows = self.table.loc[self.table["system"].isin(real), ["system", "partition"]]
-            return bool(rows.drop_duplicates()["partition"].duplicated().any())
-        codes = self.key.partition_codes
-        ran_on = [
-            code for name in real for code in np.unique(codes[self.runs[name].answers["item"]])
-        ]
-        return len({*ran_on}) < len(ran_on)
+            rows = self.table.loc[self.table["system"].isin(real), ["system", "item_id"]]
+            return bool(rows.drop_duplicates()["item_id"].duplicated().any())
+        items = [item for name in real for item in self.runs[name].answers["item"].unique()]
+        return len({*items}) < len(items)
 
     @cached_property
     def coverage(self) -> pd.DataFrame:
@@ -211,12 +208,13 @@ class Study:
         sizes = np.bincount(codes)
         for name, run in self.runs.items():
             item, repeat, status = run.answers[["item", "repeat", "strict"]].to_numpy().T
-            counts[name] = _covered(
-                item, repeat, status != Status.MISSING, sizes[codes[item]], codes
-            )
+            answered = status != Status.MISSING
+            counts[name] = _covered(item, repeat, answered, sizes[codes[item]], codes)
         if (table := self.table) is not None:
             item = pd.Index(self.key.items["item_id"]).get_indexer(table["item_id"])
-            size = np.asarray(table.get("partition_size", sizes[codes[item]]))
+            size = np.asarray(
+                table["partition_size"] if "missing_rule" in table else sizes[codes[item]]
+            )
             answered = (table["status"] != "missing").to_numpy(bool, na_value=True)
             repeat = table["repeat"].to_numpy()
             for at in table.groupby(settings_of(table)).indices.values():
@@ -237,9 +235,7 @@ class Study:
         ]
         for name, n_items, n_expected, absent, repeats, partial in self.coverage.itertuples():
             if partial:
-                notes.append(
-                    f"{name}: a partial run, scored on {n_items:,} of {n_expected:,} items."
-                )
+                notes += [f"{name}: a partial run, scored on {n_items:,} of {n_expected:,} items."]
             elif absent:
                 notes.append(f"{name}: {absent:,} missing item(s) score zero.")
             if name in self.runs and (outside := self.runs[name].lines_outside_key):
@@ -258,7 +254,7 @@ class Study:
         return self.items
 
     def with_runs(self, runs: Mapping[str, Run]) -> "Study":
-        """The same key with other runs, such as those that ``scoring.parse_run`` makes."""
+        """The same key with other parsed runs."""
         info = {name: SystemInfo(name) for name in runs} | dict(self.system_info)
         in_memory = self.in_memory or any(run.path is None for run in runs.values())
         return replace(self, runs=dict(sorted(runs.items())), system_info=info, in_memory=in_memory)

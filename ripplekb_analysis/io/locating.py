@@ -174,7 +174,7 @@ def _is_qrels_text(path: Path, has_runs: bool) -> bool:
     with open_bytes(path) as file:
         first = file.readline(2**12).decode(errors="replace")
     if suffix in TABLE_SUFFIXES:
-        return is_long(headers := re.split(r"[\s,]", first)) or "affected" in headers
+        return is_long(headers := re.split(r"[\t,;]", first.strip())) or "affected" in headers
     return not TREC_EVAL.match(first)
 
 

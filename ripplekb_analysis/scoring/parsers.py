@@ -54,22 +54,7 @@ _OK = Status.OK  # looking a member up costs as much as decoding an entry
 def parse_response(text: str, failure: str | None = None) -> Parsed:
     """Read a raw reply with every parser. No text makes this raise.
 
-    Parameters
-    ----------
-    text : str
-        The reply as the model gave it.
-    failure : str, optional
-        What the provider reported. A reply that is whole despite ``"cut_off"`` still counts.
-
-    Returns
-    -------
-    Parsed
-
-    Examples
-    --------
-    >>> parsed = parse_response('~~~json\\n{"ranking": [{"unit_id": "a", "text": "A."}]}\\n~~~')
-    >>> parsed.strict.name, parsed.unfence.name, parsed.entries[0].unit_id
-    ('FENCED', 'OK', 'a')
+    ``failure`` is what the provider reported. A reply that is whole despite ``cut_off`` counts.
     """
     try:
         regular = text[:1] == "{" and Parsed(_OK, _OK, _OK, _decode_reply(text).ranking)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from math import inf, nan
 from pathlib import Path
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -38,8 +39,8 @@ def answer_key(items: Sequence[Item]) -> Key:
     item_rows, unit_rows = [], []
     for item, partition in zip(items, partitions, strict=True):
         texts = {unit.unit_id: unit.text for part in item.documents for unit in part.units}
-        hops = dict.fromkeys(item.affected or (), nan)
-        hops = (reached := item.hops()) | hops | reached
+        hops: dict[str, float] = {**item.hops()}
+        hops |= {unit_id: nan for unit_id in item.affected or () if unit_id not in hops}
         source = item.source_id or item.item_id
         item_rows.append((item.item_id, source, spelling[partition], len(hops), len(texts) or nan))
         for unit_id, distance in hops.items():
@@ -58,28 +59,8 @@ def answer_key(items: Sequence[Item]) -> Key:
 def parse_run(key: Key, numbered_answers: Numbered, path: Path | Source | None = None) -> Run:
     """Parse each answer once, keeping only what scores need.
 
-    Parameters
-    ----------
-    key : Key
-        The study's ``key``.
-    numbered_answers : iterable of (int, Answer)
-        Each answer with its line number, which errors cite.
-    path : Path, optional
-        The file they come from. Without one the run holds on to the answers themselves.
-
-    Returns
-    -------
-    Run
-        With a ``missing`` answer for each item that it lacks in a partition that it touches.
-
-    Examples
-    --------
-    >>> import ripplekb_analysis as rk
-    >>> study = rk.load()
-    >>> answers = [Answer(item.item_id, ranking=item.affected_ids()) for item in study.items]
-    >>> oracle = study.with_runs({"oracle": parse_run(study.key, enumerate(answers, 1))})
-    >>> float(rk.score(oracle)["complete"].mean())
-    1.0
+    The run has a ``missing`` answer for each item that it lacks in a partition that it touches.
+    Errors cite the answers' numbers and ``path``; without one, the run holds on to its answers.
     """
     reread = None
     if path is None:
@@ -89,10 +70,11 @@ def parse_run(key: Key, numbered_answers: Numbered, path: Path | Source | None =
     rows: list[int] = []
     places: list[int] = []  # of each affected unit in turn; -1 if absent
     altered: dict[int, int] = {}  # how many numbers are kept in each copy that is not exact
-    outside, limited = 0, False
+    outside: list[tuple[int, str]] = []
+    limited = False
     for line, answer in numbered_answers:
         if (known := wanted.get(answer.item_id)) is None:
-            outside += 1
+            outside.append((line, answer.item_id))
             continue
         item, affected = known
         repeat, response, ids = answer.repeat, answer.response, answer.ranking
@@ -130,12 +112,30 @@ def parse_run(key: Key, numbered_answers: Numbered, path: Path | Source | None =
             places.append(place)
 
     answers = np.asarray(array("q", rows)).reshape(-1, len(_ANSWER_COLUMNS))
+    if outside:
+        _refuse_respelled(outside, key.items["item_id"].drop(answers[:, 0]), path)
     ranks = np.asarray(array("q", places)) + 1
-    kept = np.where((ranks > 0) & np.repeat(answers[:, 3], key.sizes[answers[:, 0]]), -1, 0)
+    has_text = np.repeat(answers[:, 3], key.sizes[answers[:, 0]])
+    kept = np.where((ranks > 0) & has_text, -1, 0)
     kept[[*altered]] = [*altered.values()]
     run = _assembled(key, answers, ranks, kept, path)
     rule = "skip" if limited else "zero"
-    return replace(run, lines_outside_key=outside, reread=reread, missing_rule=rule)
+    return replace(run, lines_outside_key=len(outside), reread=reread, missing_rule=rule)
+
+
+def _refuse_respelled(
+    outside: list[tuple[int, str]], unanswered: Iterable[str], path: Path | Source | None
+) -> None:
+    """Refuse ``Q1`` or ``7`` where ``q1`` or ``007`` would count as absent."""
+
+    def plain(item_id: str) -> str:
+        return normalize("NFKC", item_id).casefold().strip().lstrip("0").removesuffix(".0")
+
+    spelled = {plain(item_id): item_id for item_id in unanswered}
+    for line, item_id in outside:
+        if meant := spelled.get(plain(item_id)):
+            cause = f"item {item_id!a} is spelled {meant!a} in the key; write it the same way"
+            raise InputError(cause, path, line)
 
 
 def ranked_run(

@@ -199,6 +199,8 @@ def test_a_beir_folder_is_scored_on_its_test_split(tmp_path):
         (ITEMS, {"s": {"1": "", "2": {"A": float("nan")}}}, {}, "item '2': .*NaN"),
         (ITEMS, {"s": {"1": 0.5}}, {}, "item '1': a number is no reply"),
         (ITEMS, {"s": {"1": b"{}"}}, {}, "item '1': bytes"),
+        ({"007": ["A"], "8": ["A"]}, {"s": {7: ["A"], 8: []}}, {}, "item '7' is spelled '007'"),
+        ({"é": ["A"], "8": ["A"]}, {"s": {"E\u0301": ["A"], 8: []}}, {}, "is spelled"),
         (ITEMS, {"s": []}, {}, "no records"),
         (ITEMS, {"s": 3}, {}, "not int"),
         (ITEMS, [LINES], {}, "needs a name"),

@@ -82,6 +82,12 @@ def test_a_partial_run_is_paired_on_shared_items():
     assert rk.compare(scores)["estimate"].eq(0).all()
 
 
+def test_partial_runs_on_different_items_are_no_pair():
+    study = rk.load(ITEMS, {"a": lines(range(10, 20)), "b": lines(range(20, 30))})
+    assert not study.has_real_pair
+    assert not rk.load(rk.score(study)).has_real_pair
+
+
 def test_a_tables_missing_rows_are_absent_lines():
     rows = [("s", at, 0, "ok", 1) for at in range(4)] + [("s", 0, 1, "ok", 1)]
     rows += [("s", 1, 1, "missing", 0), ("s", 4, 0, "missing", 0)]
