@@ -92,7 +92,7 @@ def test_units_without_candidates_and_without_rankings(tmp_path):
 
 def test_a_run_that_changed_since_loading_is_refused(small):
     write_lines(small.runs["s"].path, [{"item_id": "1", "ranking": ["A"]}])
-    with pytest.raises(rk.InputError, match="has changed since it was loaded"):
+    with pytest.raises(rk.InputError, match="has changed since"):
         rk.units(small)
 
 
