@@ -7,23 +7,12 @@ from typing import Unpack
 import numpy as np
 import pandas as pd
 
-from ..options import (
-    Options,
-    as_fraction,
-    check_between,
-    for_score,
-)
+from ..options import Options, as_fraction, check_between, for_score
 from ..scoring import score
 from ..study import Study
-from .answer_values import (
-    estimate_values,
-    prefix_of,
-)
+from .answer_values import estimate_values, prefix_of
 from .partition_roles import for_calibration
-from .requirements import (
-    require,
-    require_column,
-)
+from .requirements import require, require_column
 
 _ANALYSIS = "Calibrating a cutoff"
 _COSTS = ["sentences_read", "stale_per_100"]

@@ -9,15 +9,9 @@ import pandas as pd
 
 from ..estimators import estimate
 from ..estimators.columns import Names
-from ..options import (
-    Options,
-    Scoring,
-    for_score,
-)
+from ..options import Options, Scoring, for_score
 from ..study import Study
-from .requirements import (
-    require,
-)
+from .requirements import require
 
 
 def check(study: Study) -> None:

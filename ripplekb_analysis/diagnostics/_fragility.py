@@ -7,34 +7,23 @@ import numpy as np
 import pandas as pd
 
 from ..estimators.blocks import split_scores
-from ..estimators.contrasts import paired_tests
 from ..estimators.intervals import interval_columns
 from ..estimators.pairs import Differences, pair_up
 from ..estimators.samples import Sample, summarise
-from ..estimators.significance import (
-    excludes_zero,
-    holm_levels,
-    sign_flip_test,
-    significance_level,
-)
+from ..estimators.significance import excludes_zero, holm_levels, sign_flip_test, significance_level
 from ..io.progress import with_progress
-from ..options import (
-    Interval,
-    Options,
-    for_estimate,
-)
+from ..options import Interval, Options, for_estimate
 from ..study import Study
 from .conclusions import (
     PAIR,
     PROVENANCE,
     by_metric,
     real_scores,
+    real_tests,
     reversal_strength,
     turned,
 )
-from .requirements import (
-    require_real_pair,
-)
+from .requirements import require_real_pair
 
 _COUNTS = ["items_to_overturn", "items_to_level", "sources_to_overturn", "sources_to_level"]
 
@@ -62,7 +51,7 @@ def fragility(study: Study, **options: Unpack[Options]) -> pd.DataFrame:
     check(study)
     interval = Interval(**for_estimate(options))
     pairs = pair_up(split_scores(real_scores(study, options)))
-    tests = paired_tests(pairs, interval)
+    tests = real_tests(study, options)  # a row for each of the pairs
     alpha = significance_level(interval.confidence_level)
     levels = holm_levels(tests["p_value"].to_numpy(), pairs.family, alpha)
     rows = np.flatnonzero(tests["finding"]).tolist()

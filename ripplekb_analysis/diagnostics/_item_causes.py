@@ -5,16 +5,10 @@ from typing import Unpack
 import numpy as np
 import pandas as pd
 
-from ..options import (
-    Options,
-    for_score,
-)
+from ..options import Options, for_score
 from ..scoring import score
 from ..study import Study
-from .requirements import (
-    require,
-    require_column,
-)
+from .requirements import require, require_column
 
 CAUSES = ("complete", "unreadable", "edited_only", "downstream_only", "both")
 _ANALYSIS = "Telling why items are incomplete"

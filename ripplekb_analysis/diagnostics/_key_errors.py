@@ -10,23 +10,11 @@ from scipy.sparse import csr_array
 
 from ..estimators import estimate
 from ..io.progress import with_progress
-from ..options import (
-    Interval,
-    Options,
-    check_between,
-    check_whole_number,
-    for_estimate,
-)
+from ..options import Interval, Options, check_between, check_whole_number, for_estimate
 from ..scoring.prefix import Prefix, cutoffs
 from ..study import Study, ragged_rows
-from .answer_values import (
-    by_system,
-    labelled,
-    prefix_of,
-)
-from .requirements import (
-    require,
-)
+from .answer_values import by_system, labelled, prefix_of
+from .requirements import require
 from .whole_rankings import candidate_ranks
 
 SHARES = (0.05, 0.1, 0.2)

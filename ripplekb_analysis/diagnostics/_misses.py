@@ -5,19 +5,11 @@ from typing import Unpack
 import numpy as np
 import pandas as pd
 
-from ..options import (
-    Options,
-)
+from ..options import Options
 from ..status import Status
 from ..study import Study
-from .answer_values import (
-    by_system,
-    estimate_values,
-    prefix_of,
-)
-from .requirements import (
-    require_rankings,
-)
+from .answer_values import by_system, estimate_values, prefix_of
+from .requirements import require_rankings
 
 
 def check(study: Study) -> None:

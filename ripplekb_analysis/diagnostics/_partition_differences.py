@@ -9,24 +9,14 @@ import pandas as pd
 from ..estimators.blocks import Blocks, split_scores, with_provenance
 from ..estimators.groups import grouped
 from ..estimators.samples import Sample, summarise
-from ..estimators.significance import (
-    significance_level,
-    verdicts,
-)
+from ..estimators.significance import significance_level, verdicts
 from ..estimators.unpaired import difference_intervals, permutation_p
 from ..io.progress import with_progress
-from ..options import (
-    Interval,
-    Options,
-    for_estimate,
-    for_score,
-)
+from ..options import Interval, Options, for_estimate, for_score
 from ..scoring import score
 from ..study import Study
 from .partition_roles import held_out, partitions_by_system
-from .requirements import (
-    require,
-)
+from .requirements import require
 
 REST = "the rest"
 _MOST_PAIRED = 6  # partitions

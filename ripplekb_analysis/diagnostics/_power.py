@@ -7,23 +7,12 @@ import pandas as pd
 
 from ..estimators.blocks import split_scores, with_provenance
 from ..estimators.samples import Sample
-from ..estimators.significance import (
-    significance_level,
-)
+from ..estimators.significance import significance_level
 from ..io.progress import with_progress
-from ..options import (
-    Interval,
-    Options,
-    check_between,
-    for_estimate,
-)
+from ..options import Interval, Options, check_between, for_estimate
 from ..study import Study
-from .conclusions import (
-    real_scores,
-)
-from .requirements import (
-    require_real_system,
-)
+from .conclusions import real_scores
+from .requirements import require_real_system
 
 _FIGURES = "rival power items_needed items_needed_adjusted detectable detectable_adjusted"
 

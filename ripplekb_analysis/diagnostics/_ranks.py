@@ -4,17 +4,11 @@ from typing import Unpack
 
 import pandas as pd
 
-from ..estimators import compare, estimate
+from ..estimators import estimate
 from ..options import Options, for_estimate
 from ..study import Study
-from .conclusions import (
-    SYSTEM_PROVENANCE,
-    real_scores,
-    turned,
-)
-from .requirements import (
-    require_real_system,
-)
+from .conclusions import SYSTEM_PROVENANCE, real_scores, real_tests, turned
+from .requirements import require_real_system
 
 
 def check(study: Study) -> None:
@@ -32,10 +26,10 @@ def ranks(study: Study, **options: Unpack[Options]) -> pd.DataFrame:
         settings and the marks. Every system with ``rank_low`` 1 could be the best.
     """
     check(study)
-    scores, keywords = real_scores(study, options), for_estimate(options)
-    found = compare(scores, **keywords).query("finding")
+    found = real_tests(study, options).query("finding")
     found = turned(found, found["estimate"] < 0)
-    frame = estimate(scores, **keywords).query("n_items > 0").reset_index(drop=True)
+    frame = estimate(real_scores(study, options), **for_estimate(options))
+    frame = frame.query("n_items > 0").reset_index(drop=True)
     rows = pd.MultiIndex.from_frame(frame[["system", "metric"]])
     ahead, behind = (
         found.groupby([side, "metric"]).size().reindex(rows, fill_value=0).to_numpy()

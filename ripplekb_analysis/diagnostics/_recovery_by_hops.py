@@ -5,19 +5,10 @@ from typing import Unpack
 import numpy as np
 import pandas as pd
 
-from ..options import (
-    Options,
-)
+from ..options import Options
 from ..study import Study
-from .answer_values import (
-    by_system,
-    estimate_values,
-    prefix_of,
-)
-from .requirements import (
-    require,
-    require_rankings,
-)
+from .answer_values import by_system, estimate_values, prefix_of
+from .requirements import require, require_rankings
 
 DEEPEST_HOP = 12
 _ANALYSIS = "Recovery by hops"

@@ -4,20 +4,12 @@ from typing import Unpack
 
 import pandas as pd
 
-from ..estimators import compare
 from ..estimators.columns import Names
 from ..metrics import HEADLINE_METRICS
-from ..options import Options, for_estimate
+from ..options import Options
 from ..study import Study
-from .conclusions import (
-    by_metric,
-    real_scores,
-    reversal_strength,
-    turned,
-)
-from .requirements import (
-    require_column,
-)
+from .conclusions import by_metric, real_tests, reversal_strength, turned
+from .requirements import require_column
 
 _RENAMED = {"estimate": "difference", "conf_low": "low", "conf_high": "high"}
 
@@ -41,9 +33,7 @@ def reversals(study: Study, *, by: Names = None, **options: Unpack[Options]) -> 
         ``firm`` (also as ``finding``), ``n_items``, ``method``, the settings and the marks.
     """
     check(study)
-    scores = real_scores(study, options)
-    tests = compare(scores, metrics=HEADLINE_METRICS, by=by, **for_estimate(options))
-    recall, complete = by_metric(tests)
+    recall, complete = by_metric(real_tests(study, options, by))
     behind = recall["estimate"] < 0
     recall, complete = turned(recall, behind), turned(complete, behind)
     strength = reversal_strength(recall, complete)

@@ -6,25 +6,19 @@ import numpy as np
 import pandas as pd
 
 from ..estimators import compare
-from ..options import (
-    Options,
-    for_estimate,
-)
+from ..options import Options, for_estimate
 from ..study import Study
 from .conclusions import (
     PAIR,
     PROVENANCE,
     by_metric,
     real_scores,
+    real_tests,
     reversal_strength,
     turned,
 )
 from .partition_roles import held_out, partitions_by_system
-from .requirements import (
-    real_systems,
-    require,
-    require_real_pair,
-)
+from .requirements import real_systems, require, require_real_pair
 
 _ANALYSIS = "Checking conclusions"
 _NOT_COMPARED = "not compared"
@@ -58,7 +52,7 @@ def robustness(study: Study, **options: Unpack[Options]) -> pd.DataFrame:
     """
     check(study)
     scores, keywords = real_scores(study, options), for_estimate(options)
-    before, frames = compare(scores, **keywords), []
+    before, frames = real_tests(study, options), []
     results = ["estimate", "p_adjusted", "finding"]
     for scenario, (column, value) in _scenarios(study).items():
         after = compare(scores[scores[column] == value], **keywords)

@@ -1,10 +1,14 @@
 """What a study concludes about its real systems: which differences and reversals hold."""
 
+from weakref import WeakKeyDictionary
+
 import numpy as np
 import pandas as pd
 
+from ..estimators import compare
+from ..estimators.columns import Names
 from ..metrics import HEADLINE_METRICS
-from ..options import Options, for_score
+from ..options import Options, for_estimate, for_score
 from ..scoring import score
 from ..study import Study
 
@@ -19,12 +23,23 @@ _PARTNERS = {
     "n_skipped": "baseline_n_skipped",
     "conf_low": "conf_high",
 }
+_LAST_TESTS: WeakKeyDictionary[Study, tuple[object, pd.DataFrame]] = WeakKeyDictionary()
 
 
 def real_scores(study: Study, options: Options) -> pd.DataFrame:
     """The scores without scripted systems."""
     scores = score(study, **for_score(options))
     return scores[~scores["scripted"]]
+
+
+def real_tests(study: Study, options: Options, by: Names = None) -> pd.DataFrame:
+    """``compare`` of the real systems. Four diagnostics start from it, so the last is kept."""
+    scoring, keywords = for_score(options), for_estimate(options)
+    if by is not None:
+        return compare(real_scores(study, options), by=by, **keywords)
+    if study not in _LAST_TESTS or _LAST_TESTS[study][0] != (scoring, keywords):
+        _LAST_TESTS[study] = (scoring, keywords), compare(real_scores(study, options), **keywords)
+    return _LAST_TESTS[study][1].copy()
 
 
 def turned(tests: pd.DataFrame, where: pd.Series) -> pd.DataFrame:

@@ -7,7 +7,7 @@ from ..options import Interval
 from .blocks import split_scores
 from .columns import Bounds, Names
 from .intervals import interval_columns
-from .pairs import Pairs, pair_up
+from .pairs import pair_up
 from .significance import holm_levels, sign_flip_p, significance_level, verdicts
 
 
@@ -63,11 +63,7 @@ def compare(
     0      a        b       1.0     6  0.03125     True
     """
     options = Interval(method, confidence_level, n_resamples, seed)
-    return paired_tests(pair_up(split_scores(scores, metrics, by, bounds), baseline), options)
-
-
-def paired_tests(pairs: Pairs, options: Interval) -> pd.DataFrame:
-    """The rows of ``compare`` for these pairs."""
+    pairs = pair_up(split_scores(scores, metrics, by, bounds), baseline)
     samples = []
     wins, losses, disagreeing = np.zeros((3, len(pairs.metric)), int)
     p_values = np.zeros(len(pairs.metric))

@@ -341,3 +341,11 @@ def test_identical_systems_rarely_change_a_verdict(study_of):
         study = study_of({s: random_recalls(150, 0.8, [trial, ord(s)]) for s in "abcde"}, partition)
         changed.append(diagnostics.robustness(study, n_resamples=500)["changed"].any())
     assert sum(changed) <= 4  # two metrics, each tested twice at 5%
+
+
+def test_shared_tests_follow_the_options(study_of):
+    study = study_of(FIRM)
+    first = diagnostics.reversals(study)
+    diagnostics.fragility(study)
+    pd.testing.assert_frame_equal(diagnostics.reversals(study), first)
+    assert first["firm"][0] and not diagnostics.reversals(study, confidence_level=0.9999)["firm"][0]
