@@ -71,6 +71,13 @@ def test_ranks_name_a_leader_only_if_the_tests_do():
     assert clear.weight == close.weight > 1
 
 
+def test_ranks_say_when_no_system_is_told_from_another():
+    assert told("ranks", scored(a=first(17), b=first(16), c=first(15)))[0] == (
+        "On 30 items, a has the top observed completion, 57%, but paired tests tell no two systems "
+        "apart; the last is c at 50%."
+    )
+
+
 def test_ranks_give_intervals_and_the_items_of_a_partial_run():
     study = scored(whole=first(15), pilot=[1] * 4 + [None] * 26)
     intervals = rk.estimate(rk.score(study), method="wilson")
@@ -243,13 +250,17 @@ def levels(column, metric="recall", **values):
 
 
 def test_recovery_tells_a_lean_only_if_its_interval_does():
-    def said(edited, downstream):
+    def said(edited, downstream, n_systems=1):
         shares = {"edited_found": edited, "downstream_recall": downstream}
         frame = levels("name", **shares, edit_gap=edited - downstream)
+        frame = pd.concat(frame.assign(system="s" + "x" * at) for at in range(n_systems))
         return rk.findings.recovery(frame.assign(metric=frame["name"]))[0]
 
     assert said(0.9, 0.5).startswith("s favours the edited sentence: it finds that in 90% of")
     assert said(0.52, 0.5).startswith("No real system clearly")
+    # A gap just outside its interval is no news if it is the pick of many.
+    assert said(0.44, 0.5).startswith("s overlooks")
+    assert said(0.44, 0.5, n_systems=20).startswith("No real system clearly")
 
 
 @pytest.mark.parametrize(

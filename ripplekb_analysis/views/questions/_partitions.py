@@ -8,6 +8,7 @@ from ...diagnostics import requirements
 from ...study import Study
 from .. import render
 from ..render import frames, telling, wording
+from ..render.extremes import clear_gaps
 from ..render.frames import ESTIMATE_COLUMNS, of_metric, require
 from ..render.question import Question
 from ..render.shapes import ITEMS, grid
@@ -47,24 +48,15 @@ def figure(
 
 
 def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
-    """The system whose completion varies most. ``partition_differences`` tests such gaps."""
+    """The clear gaps in completion. ``partition_differences`` tests every gap."""
     real, name = real_rows(frame, study, *FRAME)
-    spreads = [
-        sorted(own.values(), key=lambda row: row["estimate"])
-        for own in telling.by_system(of_metric(real, None), "partition").values()
-        if len(own) > 1
-    ]
-    if not spreads:
-        return []
-    low, *_, high = max(spreads, key=lambda rows: rows[-1]["estimate"] - rows[0]["estimate"])
-    noun = wording.metric_noun(low["metric"])
-    if high["estimate"] - low["estimate"] < 1e-12:
-        return [f"No real system's {noun} varies between partitions."]
-    overlap = "; those intervals overlap" * (low["conf_high"] >= high["conf_low"])
-    return [
-        f"Observed {noun} varies most for {name(low['system'])}, from {wording.with_interval(low)} "
-        f"in {low['partition']} to {wording.with_interval(high)} in {high['partition']}{overlap}."
-    ]
+    sentences = (
+        f"For {name(low['system'])}, {wording.metric_noun(low['metric'])} runs from "
+        f"{wording.with_interval(low)} in {low['partition']} to {wording.with_interval(high)} in "
+        f"{high['partition']}."
+        for high, low in clear_gaps(of_metric(real, None))
+    )
+    return telling.first_few(sentences, "such systems")
 
 
 def _check(study: Study) -> None:

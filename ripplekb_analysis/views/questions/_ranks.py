@@ -76,6 +76,10 @@ def _standing(rows: list[Record], what: str, name: Callable[[str], str], score: 
     opening = f"On {items}, {who} has the top observed {what}, {score(top)}"
     if top["rank_low"] > 1:
         return f"{opening}, but is behind on shared items; the best could be {rivals or 'another'}."
+    if all(row["rank_low"] == 1 for row in rest) and len(rest) > 1:
+        return (
+            f"{opening}, but paired tests tell no two systems apart; the last is {told(rest[-1])}."
+        )
     if rivals:
         return f"{opening}, but paired tests name no single leader: {rivals} could be the best too."
     return f"{opening}. Paired tests put every other system behind some rival, but not this one."

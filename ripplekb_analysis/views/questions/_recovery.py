@@ -51,11 +51,17 @@ def figure(
     )
 
 
+def _is_clear(gap: wording.Record, widening: float) -> bool:
+    inner_end = gap["conf_low" if gap["estimate"] > 0 else "conf_high"]
+    return abs(gap["estimate"]) > widening * abs(gap["estimate"] - inner_end)
+
+
 def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
-    """The widest gap each way, among those whose interval excludes zero."""
+    """The widest gap each way, among those that are more than noise."""
     real, name = real_rows(frame, study, *FRAME)
     systems = [own for own in telling.by_system(real).values() if "edit_gap" in own]
-    clear = [own for own in systems if telling.excludes_zero(own["edit_gap"])]
+    widening = telling.widening(frame, len(systems))
+    clear = [own for own in systems if _is_clear(own["edit_gap"], widening)]
     sentences: list[str] = []
     # Finding the edit first is what one expects, so that lean matters less.
     for sign, lean, weight in ((-1, "overlooks", 1.0), (1, "favours", 0.25)):

@@ -7,6 +7,7 @@ import pandas as pd
 from ...study import Study
 from .. import render
 from ..render import telling, wording
+from ..render.extremes import clear_gaps
 from ..render.frames import ESTIMATE_COLUMNS, require
 from ..render.question import Question
 from ..render.shapes import grid
@@ -39,25 +40,16 @@ def figure(
 
 
 def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
-    """The largest changes from the nearest units, where the two intervals do not overlap."""
+    """The clear changes in recall among the downstream units, the largest first."""
     real, name = real_rows(frame, study, *FRAME)
-    ends = []
-    for own in telling.by_system(real[real["hops"] > 0], "hops").values():
-        near = own[min(own)]
-        apart = [
-            r
-            for r in own.values()
-            if r["conf_high"] < near["conf_low"] or r["conf_low"] > near["conf_high"]
-        ]
-        ends += [(near, max(apart, key=lambda row: row["hops"]))] if apart else []
-    ends.sort(key=lambda pair: -abs(pair[0]["estimate"] - pair[1]["estimate"]))
-    sentences = (
-        f"Recall for {name(near['system'])} "
-        f"{'falls' if far['estimate'] < near['estimate'] else 'rises'} "
-        f"from {wording.with_interval(near)} at {wording.hops(near['hops'])} to "
-        f"{wording.with_interval(far)} at {wording.hops(far['hops'])}."
-        for near, far in ends
-    )
+    sentences = []
+    for high, low in clear_gaps(real[real["hops"] > 0]):
+        near, far = sorted((high, low), key=lambda row: row["hops"])
+        sentences.append(
+            f"Recall for {name(near['system'])} {'falls' if far is low else 'rises'} from "
+            f"{wording.with_interval(near)} at {wording.hops(near['hops'])} to "
+            f"{wording.with_interval(far)} at {wording.hops(far['hops'])}."
+        )
     none = "No real system's recall clearly changes with distance from the edit."
     return telling.first_few(sentences, "such systems") or [none] * bool(len(real))
 

@@ -30,7 +30,9 @@ def coverage_notes(
     if "system" not in frame:
         return
     scored = _scored_partitions(frame, study) if study and "partition" not in frame else []
-    if scored and scored != [NO_PARTITION]:
+    if len(scored) > 5:
+        yield f"Items of {len(scored):,} partitions."
+    elif scored and scored != [NO_PARTITION]:
         yield f"Items of the {listed(scored)} partition{'s' * (len(scored) > 1)}."
     for rule, counts in _absent(frame, study).items():
         if told := [f"{label(system)} {n:,.0f}" for system, n in counts[counts > 0].items()]:

@@ -1,13 +1,14 @@
 """What all findings share: real systems only, and a few of them at a time."""
 
 from collections.abc import Callable, Iterable, Sequence
+from statistics import NormalDist
 from typing import Any
 
 import pandas as pd
 
 from ...study import Study
 from . import wording
-from .frames import group_label, records, require
+from .frames import alpha, group_label, records, require
 from .roster import Roster
 from .wording import Record
 
@@ -73,9 +74,10 @@ def within(group: Record, sentences: Iterable[str]) -> list[str]:
     return [f"{sentence[:-1]} ({label})." if label else sentence for sentence in sentences]
 
 
-def excludes_zero(row: Record) -> bool:
-    """Whether a difference's interval lies on one side of zero."""
-    return row["conf_low"] > 0 or row["conf_high"] < 0
+def widening(frame: pd.DataFrame, n_looks: int) -> float:
+    """By how much an interval widens when it is the pick of that many (Bonferroni)."""
+    z = NormalDist().inv_cdf
+    return z(alpha(frame) / 2 / max(n_looks, 1)) / z(alpha(frame) / 2)
 
 
 def widest_gap(rows: Iterable[Record]) -> Record:
