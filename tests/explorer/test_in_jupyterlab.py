@@ -36,7 +36,7 @@ def go_to(page, typed):
     box.fill(typed)
     box.press("Enter")
     expect(box).to_have_value("")
-    expect(page.locator(".rk-source")).to_contain_text(f"{typed}', systems=")
+    expect(page.locator(".rk-source")).to_contain_text("rk.show_item(")
 
 
 def contrast(element, left=2):

@@ -112,12 +112,10 @@ class Explorer(widgets.VBox):
     def _redraw(self, _change: object = None) -> None:
         self.content.add_class("rk-busy")
         asked = self._questions.get(self.view.value)
+        one_metric = asked and asked.figure and "metric" in signature(asked.figure).parameters
         for control, is_shown in (
             (self.browser, not asked),
-            (
-                self.metric,
-                asked and asked.figure and "metric" in signature(asked.figure).parameters,
-            ),
+            (self.metric, one_metric),
             (self.by, asked and asked.function is breakdown),
         ):
             control.layout.display = None if is_shown else "none"

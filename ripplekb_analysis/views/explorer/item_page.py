@@ -91,7 +91,7 @@ def show_item(
     html = render(
         Path(__file__).with_name("item.html"),
         item=item,
-        facts=_facts(keyed.iloc[0].to_dict()),
+        facts=_facts(keyed.iloc[0].to_dict(), compact),
         units=_units(item, [unit_id for ranking in answered for unit_id in ranking.ranks]),
         stranger=_Unit(None, "unknown id" if item.documents else "unaffected", "other"),
         labels=dict(zip(rankings, map(roster.label, names), strict=True)),
@@ -107,12 +107,12 @@ def show_item(
     return ItemPage(item_id, html)
 
 
-def _facts(keyed: dict[str, Any]) -> list[str]:
+def _facts(keyed: dict[str, Any], compact: bool) -> list[str]:
     sizes = {"n_affected": "affected unit", "n_candidates": "candidate"}
     counts = [wording.counted(keyed[n], noun) for n, noun in sizes.items() if pd.notna(keyed[n])]
     source = [f"source {keyed['source_id']}"] * (keyed["source_id"] != keyed["item_id"])
     partition = [f"{keyed['partition']} partition"] * (keyed["partition"] != NO_PARTITION)
-    return [*partition, *counts, *source]
+    return [*partition, *counts, *([] if compact else source)]
 
 
 def _units(item: Item, affected: Sequence[str]) -> dict[str, _Unit]:

@@ -129,10 +129,9 @@ def plane(
             scripted.append(system in roster.scripted)
     n_named = len(labels) if len(labels) <= _MOST_LABELS else _MOST_LABELS // 2
     labels, rest, bars = labels[:n_named], labels[n_named:], bars[: 2 * n_named]
-    sheet = Sheet(
-        ax, wide=sum(min(len(one.text), 36) + 4 for one in labels) > _MOST_LETTERS_IN_A_COLUMN
-    )
-    names, room = [label.text for label in labels], 58 + 0.14 * sheet.width
+    names = [label.text for label in labels]
+    sheet = Sheet(ax, sum(min(len(name), 36) + 4 for name in names) > _MOST_LETTERS_IN_A_COLUMN)
+    room = 58 + 0.14 * sheet.width
     short = lettering.fitted(names, room, sheet.size, 1 + all(len(name) < 36 for name in names))
     labels = [label._replace(text=short[label.text]) for label in labels]
     key: dict[str, Artist] = {}
