@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from ...errors import InputError, unknown_name
+from ...errors import InputError, UnsupportedError, unknown_name
 from ...estimators.groups import grouping
 from ...estimators.significance import significance_level
 from ...items import PARTITIONS
@@ -89,7 +89,7 @@ def of_metric(frame: pd.DataFrame, metric: str | None) -> pd.DataFrame:
     """The rows of one metric: by default completion, or failing that the first."""
     metrics = metrics_of(frame)
     if metric is not None and metrics and metric not in metrics:
-        raise unknown_name("metric", metric, metrics)
+        raise UnsupportedError(str(unknown_name("metric", metric, metrics)))
     return frame[frame["metric"].isin(metrics[:1] if metric is None else [metric])]
 
 
