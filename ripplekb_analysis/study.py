@@ -235,7 +235,8 @@ class Study:
         ]
         for name, n_items, n_expected, absent, repeats, partial in self.coverage.itertuples():
             if partial:
-                notes += [f"{name}: a partial run, scored on {n_items:,} of {n_expected:,} items."]
+                n_all = max(n_expected, len(self.key.items))
+                notes.append(f"{name}: a partial run, scored on {n_items:,} of {n_all:,} items.")
             elif absent:
                 notes.append(f"{name}: {absent:,} missing item(s) score zero.")
             if name in self.runs and (outside := self.runs[name].lines_outside_key):

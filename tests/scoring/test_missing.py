@@ -60,6 +60,7 @@ def test_the_decision_is_made_before_any_selection(tmp_path):
     partial = rk.load(ITEMS, {"s": lines(range(1, 20))})
     assert covered(partial.select(partitions="development")) == [9, 10, 1, True]
     assert partial.notes == ["s: a partial run, scored on 19 of 40 items."]
+    assert rk.load(ITEMS, {"s": lines(range(5))}).notes[0].endswith("5 of 40 items.")
 
 
 def test_a_saved_decision_does_not_outlive_its_run(tmp_path):
