@@ -7,6 +7,10 @@ from .opening import definitions
 from .outline import Block, Outline, caption
 from .subject import Subject
 
+_SPECIAL = {"%": "percent", "#": "hash", "~": "tilde", "{": "left_brace", "}": "right_brace"}
+# What makes TeX read each character of a file's name as it is.
+_IN_PATHS = {ord(mark): rf"\csname c_{name}_str\endcsname " for mark, name in _SPECIAL.items()}
+_IN_PATHS[ord(" ")] = r"\space "
 _DOCUMENT = Template(r"""% Compile in this folder with: pdflatex paper.tex
 \documentclass[twocolumn]{article}
 \usepackage[a4paper,textwidth=455pt,textheight=700pt,columnsep=17pt]{geometry}
@@ -43,7 +47,9 @@ def render_paper(outline: Outline, subject: Subject, name: str) -> str:
         for block in sorted(section.of("table", "figure"), key=lambda block: block.folded)
     ]
     floats = [
-        _figure(block, name) if block.kind == "figure" else rf"\input{{{_path(block.name)}.tex}}"
+        _figure(block, name)
+        if block.kind == "figure"
+        else rf"\input{{{block.name.translate(_IN_PATHS)}.tex}}"
         for block in blocks
         if block.name
     ]
@@ -58,14 +64,7 @@ def _figure(block: Block, folder: str) -> str:
     return _FIGURE.substitute(
         kind="figure*" if block.wide else "figure",
         where="tp" if block.wide else "htbp",
-        file=_path(f"../../figures/{folder}/{block.name}.pdf"),
+        file=f"../../figures/{folder}/{block.name}.pdf".translate(_IN_PATHS),
         caption=prose(caption(block.title, block.notes)),
         label=rf"\label{{fig:{block.name}}}" if block.name.isidentifier() else "",
     )
-
-
-def _path(path: str) -> str:
-    """A file name whose special characters TeX reads as they are."""
-    commands = {"%": "c_percent", "#": "c_hash", "{": "c_left_brace", "}": "c_right_brace"}
-    commands["~"] = "c_tilde"
-    return "".join(rf"\csname {commands[c]}_str\endcsname " if c in commands else c for c in path)

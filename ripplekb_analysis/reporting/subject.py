@@ -59,7 +59,9 @@ class Subject:
             names = ", ".join(["runs", *loading])
             raise InputError(f"this study is already loaded, so give rk.load any of: {names}")
         files = study.loaded_with.get("runs")
-        origin = {"study": study.path, "runs": [*files.values()] if _is_data(files) else files}
+        # If an executed notebook is run again, it must not take another study for this one.
+        path = "<in memory>" if study.in_memory else study.path
+        origin = {"study": path, "runs": [*files.values()] if _is_data(files) else files}
         return cls(study, check_settings({**parameters, **study.loaded_with, **origin}))
 
     @cached_property

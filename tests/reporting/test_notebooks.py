@@ -85,6 +85,14 @@ def test_plain_papermill_refuses_a_mistyped_name_before_any_work(study):
     assert result.returncode != 0
     assert "unknown parameter 'partition'" in result.stderr
     assert not Path("results").exists()
+    cells = nbformat.read("executed.ipynb", as_version=4).cells
+    [error] = [output for cell in cells for output in cell.get("outputs", ())]
+    assert len(error.traceback) == 1
+
+
+def test_init_copies_the_hard_edition(study):
+    assert ripplekb("init", "hard", "--study", "example-hard").exit_code == 0
+    assert rk.load("hard").items == rk.load("example-hard").items != rk.load().items
 
 
 def test_the_notebooks_that_init_copies_analyse_the_copy(study):

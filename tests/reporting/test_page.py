@@ -73,8 +73,8 @@ def test_a_section_shows_the_two_weightiest_sentences_that_the_opening_lacks(pag
 
 
 def test_a_section_that_folds_all_it_shows_is_closed():
-    folded, plain = shown("table", folded=True), shown("table")
-    made = outline(heading("All"), folded, heading("Part"), folded, plain)
+    first, second = (shown("table", folded=True) for _ in range(2))
+    made = outline(heading("All"), first, heading("Part"), second, shown("table"))
     assert [section.title for section in made.main] == ["Part"]
 
 

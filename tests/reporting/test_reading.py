@@ -52,7 +52,7 @@ def test_the_first_screen_says_what_is_measured_who_leads_and_what_to_distrust(o
     box = findings.bounding_box()
     assert box["y"] + box["height"] <= 800
     assert 1 < findings.locator("li").count() <= 6
-    assert re.search("recall is the share.*completion", page.locator("header").inner_text())
+    assert re.search("Recall is the share.*completion", page.locator("header").inner_text())
     assert re.search(r"(?s)Chain expansion.*99%.*names", findings.locator("li").first.inner_text())
 
 
