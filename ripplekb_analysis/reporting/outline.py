@@ -27,6 +27,7 @@ class Block:
     title: str = ""
     notes: Sequence[str] = ()
     folded: bool = False
+    minor: bool = False
     sentences: Sequence[tuple[str, float]] = ()
     key: bool = False
     width: int | None = None

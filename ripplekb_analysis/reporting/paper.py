@@ -51,7 +51,7 @@ def render_paper(outline: Outline, subject: Subject, name: str) -> str:
         if block.kind == "figure"
         else rf"\input{{{block.name.translate(_IN_PATHS)}.tex}}"
         for block in blocks
-        if block.name
+        if block.name and not block.minor
     ]
     return _DOCUMENT.substitute(
         title=prose(f"RippleKB results: {subject.study.name}"),

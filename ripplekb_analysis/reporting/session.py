@@ -81,6 +81,7 @@ class Session:
             What its diagnostic returned.
         fold : {"table", "figure", "both"}, optional
             What the page tucks away. A table stays in view if its figure has nothing to show.
+            With both, the question is also left out of ``paper.tex``.
         save_as : str, optional
             The files' name, in place of the question's.
         figures : dict, optional
@@ -97,17 +98,21 @@ class Session:
         _tell(asked.make_findings(frame, self.study, **extras), name=name)
         if asked.caveat:
             self.caveat(asked.caveat(frame))
-        drawn = False
+        drawn, minor = False, fold == "both"
         for file_name, metric in (figures or {save_as or asked.figure_name or name: None}).items():
             choice = {"metric": metric} if metric else {}
             with suppress(UnsupportedError):
                 if ax := asked.make_figure(frame, self.study, **extras | choice):
-                    self.figure(file_name, ax, folded=drawn or fold in ("figure", "both"))
+                    self.figure(
+                        file_name, ax, folded=drawn or minor or fold == "figure", minor=minor
+                    )
                     drawn = True
         if table := asked.make_table(frame, self.study, **extras):
-            self.table(save_as or name, table, folded=fold == "both" or (fold == "table" and drawn))
+            self.table(
+                save_as or name, table, folded=minor or (fold == "table" and drawn), minor=minor
+            )
 
-    def table(self, name: str, table: "Table", folded: bool = False) -> None:
+    def table(self, name: str, table: "Table", **place: bool) -> None:
         """Show a table, and save it as CSV, Markdown and LaTeX."""
         latex = table.to_latex(label=f"tab:{name}" if name.isidentifier() else None)
         texts = {"csv": table.to_csv(), "md": table.to_markdown(), "tex": latex}
@@ -120,10 +125,10 @@ class Session:
             name=name,
             title=table.title,
             notes=[*table.notes],
-            folded=folded,
+            **place,
         )
 
-    def figure(self, name: str, ax: "Axes | Figure", folded: bool = False) -> None:
+    def figure(self, name: str, ax: "Axes | Figure", **place: bool) -> None:
         """Show the figure that holds ``ax``, save it as PNG and PDF, and close it."""
         figure: Any = ax.figure
         picture = take_picture(figure, pdf=True)
@@ -135,9 +140,9 @@ class Session:
             name=name,
             title=picture.title,
             notes=[*picture.notes],
-            folded=folded,
             wide=bool(picture.wide),
             min_width=picture.min_width,
+            **place,
         )
         _say(caption(picture.title, picture.notes), "aside")
 

@@ -33,11 +33,11 @@ def run(monkeypatch, tmp_path):
     def run(study, **parameters):
         tables, figures, said = {}, [], []
 
-        def table(_, name, shown, folded=False):
+        def table(_, name, shown, **place):
             assert name not in tables
             tables[name] = shown
 
-        def figure(_, name, ax, folded=False):
+        def figure(_, name, ax, **place):
             assert name not in figures
             figures.append(name)
             plt.close(ax.figure)
