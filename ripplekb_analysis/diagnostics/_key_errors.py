@@ -102,10 +102,11 @@ class _KeyErrors:
         self.rows: list[dict[str, int]] = []
         edges, start = [], 0
         for item in study.items:
-            affected = item.affected_ids()
-            ids = dict.fromkeys([*affected, *(unit.unit_id for unit in item.units())])
+            affected = {*(first := item.affected_ids())}
+            ids = dict.fromkeys([*first, *(unit.unit_id for unit in item.units())])
             row = {unit_id: at for at, unit_id in enumerate(ids, start)}
-            edges += [(row[a], row[b]) for a, b in dict.fromkeys(item.edges or ()) if a in affected]
+            inside = (edge for edge in dict.fromkeys(item.edges or ()) if affected.issuperset(edge))
+            edges += [(row[source], row[target]) for source, target in inside]
             self.rows.append(row)
             start += len(row)
         self.edges = np.array(edges, int).reshape(-1, 2)

@@ -1,7 +1,7 @@
 """Does a system's score differ between partitions?"""
 
 from itertools import combinations
-from typing import Unpack
+from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
@@ -47,7 +47,7 @@ def partition_differences(study: Study, **options: Unpack[Options]) -> pd.DataFr
     check(study)
     interval = Interval(**for_estimate(options))
     blocks = split_scores(score(study, **for_score(options)), by="partition")
-    rows = [
+    rows: list[tuple[Any, ...]] = [
         (block, name, planned, metric, first, second)
         for block, others, name, planned in _contrasts(blocks, held_out(study.partitions))
         for metric in blocks.values

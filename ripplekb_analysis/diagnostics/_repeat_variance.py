@@ -8,6 +8,7 @@ import pandas as pd
 from ..errors import UnsupportedError
 from ..estimators import estimate
 from ..estimators.columns import headline_metrics
+from ..estimators.samples import summarise
 from ..options import Options, for_estimate, for_score
 from ..scoring import score
 from ..study import Study
@@ -75,14 +76,11 @@ def repeat_variance(study: Study, **options: Unpack[Options]) -> pd.DataFrame:
 
 def _components(items: pd.DataFrame) -> dict[str, float]:
     """Moment estimates from each item's mean, variance, count of repeats and source."""
-    mean, generation = items["mean"].mean(), items["var"].mean()
-    deviations = items["mean"] - mean
-    totals = deviations.groupby(items["source_id"]).sum()
-    source = np.nan
-    if (n_sources := len(totals)) > 1:
+    mean, generation, source = items["mean"].mean(), items["var"].mean(), np.nan
+    sample = summarise(items["mean"].to_numpy(), pd.factorize(items["source_id"])[0], (0, 1))
+    if sample.n_sources > 1:
         # Deviations from the sample's own mean are too small by the variance of that mean.
-        of_mean = (totals**2).sum() / len(items) ** 2 * n_sources / (n_sources - 1)
-        between = (deviations**2).mean() + of_mean
+        between = items["mean"].var(ddof=0) + sample.variance_of_mean
         source = max(round(between - (items["var"] / items["count"]).mean(), 15), 0.0)
     return {
         "estimate": mean,

@@ -1,3 +1,4 @@
+import os
 from math import inf
 
 import numpy as np
@@ -129,6 +130,8 @@ def test_the_unperturbed_key_gives_the_headline(tmp_path):
 def test_a_run_that_changed_on_disk_is_refused(tmp_path):
     items = [five_sentence_item()]
     study = rk.load(write_study(tmp_path, items, {"s": [{"item_id": "007", "ranking": [*"AB"]}]}))
+    before = (path := tmp_path / "runs" / "s.jsonl").stat()
     write_study(tmp_path, items, {"s": [{"item_id": "007", "ranking": [*"BA"]}]})
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))  # only the ranks can tell
     with pytest.raises(rk.InputError, match="has changed since it was loaded"):
         key_errors(study)
