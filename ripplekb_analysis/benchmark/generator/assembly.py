@@ -11,8 +11,8 @@ from .construction import item_problems
 from .facts import Fact
 
 _TRIES_PER_ITEM = 2000
-# How often each number of affected units is drawn. Small graphs have few shapes to vary among.
 _SIZES = (4, 5, 6, 7)
+# How often each number of affected units is drawn. Small graphs have few shapes to vary among.
 _SIZE_WEIGHTS = {"recipe": (2, 5, 7, 6), "hard": (2, 5, 11, 12)}
 # Letter, digit, letter: never a word, nor a number to a spreadsheet.
 _LETTERS = "bcdfghjkmnpqrstvwxz"

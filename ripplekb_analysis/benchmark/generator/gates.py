@@ -1,7 +1,7 @@
 """Deciding where a change gets through a scenario, and drawing figures that make it so.
 
-A gate is a rule that may stop a change. Its constants are drawn in the same way whatever it is
-meant to do, and drawn again until it does that by a clear margin.
+A gate is a rule that may stop a change. Its constants are drawn until it stops the change or lets
+it through, as planned, by a clear margin.
 """
 
 from collections.abc import Sequence
@@ -70,6 +70,7 @@ def _shape(parents: dict[str, str], top: str) -> tuple:
 
 
 def months_after(day: date, months: int) -> date:
+    """The first day of a later or an earlier month."""
     year, month = divmod(day.year * 12 + day.month - 1 + months, 12)
     return date(year, month + 1, 1)
 

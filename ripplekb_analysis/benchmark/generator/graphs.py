@@ -165,7 +165,7 @@ class Grower:
         return self._leaking[number]
 
     def _draw(self, options: Sequence[Option], running_weights: Sequence[int]) -> Option:
-        """What ``Random.choices`` would draw, at a quarter of its cost."""
+        """What ``Random.choices`` would draw, without its checks on every call."""
         return options[bisect(running_weights, self._rng.random() * running_weights[-1])]
 
     def _fits(self, node: Node, reached: Sequence[Node]) -> bool:
@@ -234,7 +234,8 @@ class Grower:
         if parent.unit != self._unit or not self._rates or parent.is_gap == self._additive:
             return None
         rate = self._rng.choice(self._rates)
-        constant = Decimal(self._rng.choice(rate.choices) * RATE_SCALES.get(self._unit, 1))
+        per_unit = self._rng.choice(range(rate.low, rate.high + 1, rate.step))
+        constant = Decimal(per_unit * RATE_SCALES.get(self._unit, 1))
         return _derive("charge", "product", [parent], rate.unit, constant, rate)
 
     def _scalable(self, parent: Node) -> bool:

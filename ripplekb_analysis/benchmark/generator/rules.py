@@ -154,11 +154,5 @@ def last_place(number: Decimal) -> Decimal:
 
 
 def written(number: Decimal, places: int = 0) -> str:
-    """A number with thousands separators and at least ``places`` decimals.
-
-    Examples
-    --------
-    >>> written(Decimal("1.2E+4")), written(Decimal("7.50")), written(Decimal("7.5"), 2)
-    ('12,000', '7.5', '7.50')
-    """
+    """A number with thousands separators and at least ``places`` decimals."""
     return f"{number:,.{max(decimal_places(number), places)}f}"
