@@ -82,13 +82,13 @@ def build(
     found = musique_facts(source) if musique else read_facts(source, columns, encoding)
     chosen = partitioned(_choose(found, edition, items, seed, source), seed)
     width = max(3, len(str(len(chosen))))
-    built = [
+    built = (
         make_item(fact, f"{number:0{width}}", partition, seed, edition)
         for number, (fact, partition) in enumerate(with_progress(chosen, "Building items"), 1)
-    ]
+    )
+    write_jsonl(out / "items.jsonl", built)
     if musique:
         write_text(out / "facts.csv", facts_csv(fact for fact, _ in chosen))
-    write_jsonl(out / "items.jsonl", built)
     return out
 
 

@@ -8,6 +8,7 @@ from bisect import bisect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import lru_cache
 from itertools import accumulate
 from math import ceil
 from random import Random
@@ -75,8 +76,9 @@ def _derive(
     constant: Decimal | None = None,
     rate: Rate | None = None,
 ) -> Node:
-    before = apply(op, [node.before for node in inputs], constant)
-    after = apply(op, [node.after for node in inputs], constant)
+    first, last = inputs[0], inputs[-1]
+    before = apply(op, first.before, last.before if constant is None else constant)
+    after = apply(op, first.after, last.after if constant is None else constant)
     return Node(form, op, before, after, unit, inputs, constant, rate)
 
 
@@ -92,6 +94,15 @@ def _round_between(rng: Random, low: Decimal, high: Decimal, places: int) -> Dec
 
 def _digit_groups(text: str) -> list[str]:
     return text.replace(".", ",").split(",")
+
+
+@lru_cache(maxsize=50_000)
+def _spellings(number: Decimal, places: int) -> tuple[tuple[str, ...], str]:
+    """A number's groups of digits, however the text pads it, and the number without commas."""
+    text = written(number)
+    whole, _, decimals = text.partition(".")
+    padded = (decimals, decimals.ljust(2, "0"), decimals.ljust(places, "0"))
+    return (*whole.split(","), *padded), text.replace(",", "")
 
 
 class Grower:
@@ -115,7 +126,6 @@ class Grower:
         unavoidable = {"0", *({"0" * places} & {*_digit_groups(edit[0])})}
         self._edit_digits = {*_digit_groups(",".join(edit))} - unavoidable
         self._edit_values = [value.replace(",", "") for value in edit if len(value) > 1]
-        self._leaking: dict[Decimal, bool] = {}
         steps: dict[Callable[[Node, list[Node]], Node | None], int] = {
             self._sum: 8,
             self._difference: 6,
@@ -156,13 +166,10 @@ class Grower:
 
     def leaks(self, number: Decimal) -> bool:
         """Whether a number shares a group of digits with the edit's values, or holds one whole."""
-        if number not in self._leaking:
-            whole, _, decimals = written(number).partition(".")
-            groups = [*whole.split(","), *(decimals.ljust(n, "0") for n in (0, 2, self._places))]
-            bare = whole.replace(",", "") + (decimals and f".{decimals}")
-            holds_value = any(value in bare for value in self._edit_values)
-            self._leaking[number] = holds_value or not self._edit_digits.isdisjoint(groups)
-        return self._leaking[number]
+        groups, bare = _spellings(number, self._places)
+        return not self._edit_digits.isdisjoint(groups) or any(
+            map(bare.__contains__, self._edit_values)
+        )
 
     def _draw(self, options: Sequence[Option], running_weights: Sequence[int]) -> Option:
         """What ``Random.choices`` would draw, without its checks on every call."""

@@ -85,16 +85,15 @@ _OF_SCALED_FIGURE: dict[str, Callable[[Decimal, Any], Decimal]] = {
 }
 
 
-def apply(op: Operation, inputs: Sequence[Value], constant: Decimal | None) -> Value:
-    """An operation on two inputs, or on one and a constant. Only a share is rounded."""
-    operation = _OF_TWO_FIGURES[op]
-    return operation(*inputs) if constant is None else operation(*inputs, constant)
+def apply(op: Operation, first: Value, second: Value) -> Value:
+    """The exact result of an operation on two figures; only a share is rounded."""
+    return _OF_TWO_FIGURES[op](first, second)
 
 
 def outcome(rule: Rule, inputs: Sequence[Value]) -> Value:
     """What a rule gives for these values of its inputs."""
     if rule.op in _OF_TWO_FIGURES:
-        return apply(rule.op, inputs, rule.constant)
+        return apply(rule.op, *inputs, *(() if rule.constant is None else (rule.constant,)))
     (figure,) = inputs
     return _OF_SCALED_FIGURE[rule.op](Decimal(figure) * (rule.constant or 1), rule)
 
