@@ -29,7 +29,7 @@ def make_manifest(subject: Subject) -> Manifest:
     study = subject.study
     inputs = [{"file": _short_name(path, study), "sha256": sha256(path)} for path in study.files]
     if subject.memory_hash:
-        inputs.append({"file": None, "sha256": subject.memory_hash})
+        inputs.append({"file": "<in memory>", "sha256": subject.memory_hash})
     return {
         "generator": GENERATOR,
         "identity": subject.identity,

@@ -67,9 +67,9 @@ def system_lines(subject: Subject) -> dict[str, tuple[str, str]]:
     """Each system's label with what it is and how it was run, in the order of the tables."""
     study, names = subject.study, [*subject.study.systems, *subject.study.unscored]
     roster = Roster(pd.DataFrame({"system": names, **vars(subject.scoring)}), study)
-    order = roster.order
+    order, partial = roster.order, study.coverage["partial"]
     lines = {}
-    for name in sorted(names, key=lambda name: order.get(name, inf)):
+    for name in sorted(names, key=lambda name: (partial.get(name, True), order.get(name, inf))):
         details = study.system_info[name].details if name in study.system_info else {}
         parts = [details["method"]] if "method" in details else []
         parts += [form.format(details[one]) for one, form in _DETAILS.items() if one in details]
@@ -82,15 +82,14 @@ def system_lines(subject: Subject) -> dict[str, tuple[str, str]]:
 
 
 def _extent(study: Study, name: str, told: bool) -> list[str]:
-    covered = study.coverage.loc[name]
     if study.table is None:
         rows = study.runs[name].answers
         kind = "replies" if rows["has_text"].any() else "rankings"
     else:
         rows, kind = study.table[study.table["system"] == name], "scores"
-    parts = [] if told else [f"saved {kind} for {counted(covered['n_items'], 'item')}"]
-    if covered["partial"]:
-        parts.append(f"a partial run, {covered['n_items']:,} of {covered['n_expected']:,} items")
+    n_items, n_all = study.coverage.at[name, "n_items"], len(study.key.items)
+    share = counted(n_all, "item") if n_items == n_all else f"{n_items:,} of {n_all:,} items"
+    parts = [] if told and n_items == n_all else [f"saved {kind} for {share}"]
     if (n_repeats := rows["repeat"].nunique()) > 1:
         parts.append(f"{n_repeats} repeats")
     return parts

@@ -75,8 +75,8 @@ def _shortened(section: Section, told: Container[str]) -> Section:
     """
     sentences = [one for block in section.blocks for one in block.sentences]
     ranked = sorted(sentences, key=lambda one: -one[1])
-    first, *others = [one for one in ranked if one[0] not in told] or ranked[:1] or [None]
-    shown = [first, *(one for one in others[: _MOST_SENTENCES - 1] if one[1])]
+    untold = [one for one in ranked if one[0] not in told] or ranked[:1]
+    shown = untold[:1] + [one for one in untold[1:_MOST_SENTENCES] if one[1]]
     blocks = [
         replace(block, sentences=[one for one in block.sentences if one in shown])
         if block.name

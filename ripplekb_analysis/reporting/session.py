@@ -99,18 +99,15 @@ class Session:
         if asked.caveat:
             self.caveat(asked.caveat(frame))
         drawn, minor = False, fold == "both"
-        for file_name, metric in (figures or {save_as or asked.figure_name or name: None}).items():
+        for stem, metric in (figures or {save_as or asked.figure_name or name: None}).items():
             choice = {"metric": metric} if metric else {}
             with suppress(UnsupportedError):
                 if ax := asked.make_figure(frame, self.study, **extras | choice):
-                    self.figure(
-                        file_name, ax, folded=drawn or minor or fold == "figure", minor=minor
-                    )
+                    self.figure(stem, ax, folded=drawn or minor or fold == "figure", minor=minor)
                     drawn = True
         if table := asked.make_table(frame, self.study, **extras):
-            self.table(
-                save_as or name, table, folded=minor or (fold == "table" and drawn), minor=minor
-            )
+            folded = minor or (fold == "table" and drawn)
+            self.table(save_as or name, table, folded=folded, minor=minor)
 
     def table(self, name: str, table: "Table", **place: bool) -> None:
         """Show a table, and save it as CSV, Markdown and LaTeX."""
@@ -246,7 +243,7 @@ def _say(text: str, kind: str, folded: bool = False) -> None:
         _show({"text/html": html, "text/plain": text}, kind=kind, content=text, folded=folded)
 
 
-def _show(data: Mapping[str, str], metadata: Mapping[str, Any] = {}, **about: Any) -> None:
+def _show(data: Mapping[str, str], metadata: Mapping[str, Any] = {}, /, **about: Any) -> None:
     if get_ipython():
         display(data, raw=True, metadata={**metadata, METADATA_KEY: about})
     else:

@@ -49,8 +49,8 @@ class Settings:
 
 def check_settings(given: Mapping[str, Any]) -> Settings:
     """Check every name and value, and bring equal settings to one spelling."""
-    for name in sorted(given.keys() - DEFAULTS.keys()):
-        raise unknown_name("parameter", name, DEFAULTS)
+    for unknown in sorted(given.keys() - DEFAULTS.keys()):
+        raise unknown_name("parameter", unknown, DEFAULTS)
     values = DEFAULTS | dict(given)
     options = check_options({name: values[name] for name in OPTIONS}, OPTIONS)
     options["columns"] = options["columns"] or None

@@ -61,7 +61,7 @@ class Subject:
         files = study.loaded_with.get("runs")
         # If an executed notebook is run again, it must not take another study for this one.
         path = "<in memory>" if study.in_memory else study.path
-        origin = {"study": path, "runs": [*files.values()] if _is_data(files) else files}
+        origin = {"study": path, "runs": [*files.values()] if isinstance(files, dict) else files}
         return cls(study, check_settings({**parameters, **study.loaded_with, **origin}))
 
     @cached_property

@@ -102,6 +102,13 @@ def test_heavy_figures_are_made_lighter(page):
     assert len(page(new_code_cell(outputs=[output] * 12))) < 5_000_000
 
 
+def test_a_partial_run_follows_the_others_and_says_its_share(study):
+    first_lines = (study / "runs/s01.jsonl").read_text().splitlines(keepends=True)[:3]
+    (study / "runs/part.jsonl").write_text("".join(first_lines))
+    *_, last = system_lines(Subject.load({"study": study})).values()
+    assert last == ("part", "saved replies for 3 of 10 items")
+
+
 def test_a_systems_line_tells_how_it_ran_but_not_where(study):
     (study / "study.toml").write_text(
         '[systems.s00]\nlabel = "Mine"\nmodel = "m-1"\ntemperature = 0.0\nbase_url = "http://private"'
