@@ -213,10 +213,13 @@ def test_hand_worked_diagnostics(tmp_path):
         "skips overlooks the edited sentence: it finds that in 0% of items, against 100% of the "
         "units that depend on it."
     ]
-    assert "only the edited sentence was missed for skips (12 of 12)." in " ".join(said("failures"))
+    assert (
+        "For skips (12 of 12), an incomplete item most often misses only the edited sentence."
+        in said("failures")
+    )
     assert said("misses")[0] == (
-        "A missed unit is most often left out of the ranking for erratic (12 of 12) and skips "
-        "(12 of 12)."
+        "For erratic (12 of 12) and skips (12 of 12), a missed unit is most often left out of the "
+        "ranking."
     )
     assert said("pinned")[0].endswith(
         "skips from 0% to 100% in completion and from 0.67 to 1.00 in recall."
@@ -351,10 +354,11 @@ def test_key_errors_give_the_spread_over_keys():
         conf_low=0.54,
         conf_high=0.69,
         order_kept=[1, 1, 0.9, 0.8],
+        n_items=150,
     )
     assert rk.findings.key_errors(frame) == [
         "With 10% of edges dropped in simulation, completion moves most for a: from 70% to 61%, or "
-        "54–69% on single keys. The least settled place is that of b, kept under 80% of the keys."
+        "54–69% on single keys. a keeps its top place under 90% of the keys."
     ]
 
 

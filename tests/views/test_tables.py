@@ -111,6 +111,15 @@ def test_comparisons_follow_the_finding(tmp_path):
     assert rk.tables.comparisons(unfound.assign(p_adjusted=0.05)).rows[1][-1] == ""
 
 
+def test_with_a_study_the_better_placed_system_comes_first(tmp_path):
+    study = hand_worked_study(tmp_path)
+    pairs = rk.compare(rk.score(study, k=3), metrics=["recall"], method="percentile")
+    table = rk.tables.comparisons(pairs, study=study)
+    names, difference, outcomes = table.rows[-1][:2], *table.rows[-1][2:4]
+    assert (names, difference[:5], outcomes) == (["skips", "fences"], "+0.67", "12/0/0")
+    assert any(note.startswith("With percentile intervals") for note in table.notes)
+
+
 def test_an_infinite_cutoff_is_put_in_words():
     study, frames = marked_results()
     text = rk.tables.calibrate_cutoff(frames["calibrate_cutoff"].assign(k=float("inf"))).to_text()

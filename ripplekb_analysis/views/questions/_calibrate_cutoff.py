@@ -39,8 +39,10 @@ def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
         "Calibration items": count_of("n_calibration"),
         "Held-out items": ITEMS["Items"],
         "Complete": lambda row: wording.with_interval(_completion(row)),
-        "Sentences read per edit": lambda row: wording.count(row["sentences_read"]),
-        "Stale statements left per 100 edits": lambda row: wording.count(row["stale_per_100"]),
+        "Sentences read per edit": lambda row: wording.count(round(row["sentences_read"], 1)),
+        "Stale statements left per 100 edits": lambda row: wording.count(
+            round(row["stale_per_100"], 1)
+        ),
     }
     notes = ["The last three columns are measured on the held-out items."]
     if any(map(isinf, frame["k"])):

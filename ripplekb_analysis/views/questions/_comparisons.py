@@ -51,12 +51,20 @@ def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
     ]
     roster = Roster(frame, study)
     shown = roster.in_order(frame)
+    notes += filter(None, [_caveat(frame)])
     if frame.empty:
         notes = ["A comparison needs two systems, both real or both scripted."]
     elif len(frame[["system", "baseline"]].drop_duplicates()) > _MOST_PAIRS:
         leader = _leader(records(of_metric(roster.real(frame), None)), study)
         shown = shown[(shown["system"] == leader) | (shown["baseline"] == leader)]
         notes += ["Only the leader's pairs are shown; the CSV has all."] * (len(shown) < len(frame))
+    if roster.order and frame["baseline"].nunique() > 1 and len(shown):
+        rows = records(shown)
+        firsts = [
+            min(row["system"], row["baseline"], key=lambda s: roster.order.get(s, 0))
+            for row in rows
+        ]
+        shown = pd.DataFrame(map(_seen_from, firsts, rows))
     title = "Paired differences"
     return listing(title, frame, study, columns, by=by, shown=shown, text=["Finding"], notes=notes)
 
@@ -78,7 +86,7 @@ def figure(
         raise UnsupportedError("A comparison needs two systems that share items.")
     frame = of_metric(frame, metric)
     title = f"Paired differences in {wording.metric_noun(frame['metric'].iloc[0])}"
-    notes = ["* marks a finding."]
+    notes = ["* marks a difference that both the corrected test and the interval support."]
     if "n_items" in frame and (shared := frame["n_items"]).nunique() > 1:
         notes.append(f"Pairs share {telling.extent(shared)} items.")
     if frame["baseline"].nunique() > 1 and not frames.group_columns(frame):
@@ -109,6 +117,7 @@ def _seen_from(system: str, row: Record) -> Record:
     if row["system"] == system:
         return row
     turned = {"system": system, "baseline": row["system"], "estimate": -row["estimate"]}
+    turned |= {"wins": row.get("losses"), "losses": row.get("wins")}
     return {**row, **turned, "conf_low": -row["conf_high"], "conf_high": -row["conf_low"]}
 
 
@@ -163,10 +172,22 @@ def _none_differ(rows: list[Record], name: Callable[[str], str]) -> str:
     return text
 
 
+def _caveat(frame: pd.DataFrame) -> str:
+    text = "With percentile intervals, a few unreadable replies or unequal repeats can fake a lead."
+    return text * (wording.only(frame, "method") == "percentile")
+
+
 def _check(study: Study) -> None:
     requirements.require_real_pair(study, "A comparison")
 
 
 QUESTION = Question(
-    "comparisons", "Paired differences", "compare", table, figure, findings, check=_check
+    "comparisons",
+    "Paired differences",
+    "compare",
+    table,
+    figure,
+    findings,
+    check=_check,
+    caveat=_caveat,
 )

@@ -15,10 +15,10 @@ from ..render.telling import real_rows
 
 FRAME = ((*ESTIMATE_COLUMNS, "count"), "diagnostics.failures")
 _CAUSES = {
-    "downstream_only": "only downstream units were missed",
-    "edited_only": "only the edited sentence was missed",
-    "both": "both the edited sentence and downstream units were missed",
-    "unreadable": "the reply could not be read",
+    "downstream_only": "misses only downstream units",
+    "edited_only": "misses only the edited sentence",
+    "both": "misses both the edited sentence and downstream units",
+    "unreadable": "has an unreadable reply",
 }
 
 
@@ -50,7 +50,7 @@ def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
     """Each system's commonest cause of an incomplete item."""
     real, name = real_rows(frame, study, *FRAME)
     return [
-        f"The commonest cause of an incomplete item is that {_CAUSES[cause]} for {systems}."
+        f"For {systems}, an incomplete item most often {_CAUSES[cause]}."
         for cause, systems in telling.commonest(real[real["metric"] != "complete"], name).items()
     ] or (["Every real system completes every item."] if len(real) else [])
 

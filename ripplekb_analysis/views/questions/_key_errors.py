@@ -76,7 +76,7 @@ def figure(
 
 
 def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
-    """The system that the largest error of each kind moves most, and the least settled place."""
+    """The system that the largest error of each kind moves most, and whether the top one stays."""
     real, name = real_rows(frame, study, *FRAME)
     real = real[real["metric"] == "complete"]
     given = real[real["error"] == "none"].set_index("system")["estimate"]
@@ -84,20 +84,16 @@ def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
     for _, part in frames.groups(real[real["error"] != "none"], ["error"]):
         rows = records(part[part["share"] == part["share"].max()])
         moved = max(rows, key=lambda row: abs(row["estimate"] - given[row["system"]]))
-        least_sure = min(rows, key=lambda row: row["order_kept"])
+        leader = max(rows, key=lambda row: (row["n_items"], given[row["system"]]))
         text = (
             f"With {_error(moved)} in simulation, completion moves most for "
             f"{name(moved['system'])}: from {wording.percent(given[moved['system']])} to "
             f"{wording.percent(moved['estimate'])}, or "
             f"{wording.span(moved['conf_low'], moved['conf_high'], 'complete')}% on single keys."
         )
-        if len({row["item_set"] for row in rows}) < len(rows):  # some systems are rivals
-            text += (
-                " Every system keeps its place."
-                if least_sure["order_kept"] == 1
-                else f" The least settled place is that of {name(least_sure['system'])}, kept "
-                f"under {wording.percent(least_sure['order_kept'])} of the keys."
-            )
+        if sum(row["item_set"] == leader["item_set"] for row in rows) > 1:
+            kept = wording.percent(leader["order_kept"])
+            text += f" {name(leader['system'])} keeps its top place under {kept} of the keys."
         sentences.append(text)
     return sentences
 

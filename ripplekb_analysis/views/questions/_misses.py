@@ -45,7 +45,7 @@ def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
     real, name = real_rows(frame, study, *FRAME)
     counts = real.groupby(["system", "metric"], observed=True, as_index=False)["count"].sum()
     return [
-        f"A missed unit is most often {_MISSES[cause]} for {systems}."
+        f"For {systems}, a missed unit is most often {_MISSES[cause]}."
         for cause, systems in telling.commonest(counts, name).items()
     ] or (["No real system misses any affected unit."] if len(real) else [])
 

@@ -81,11 +81,9 @@ def findings(
             if not {before, after} <= own.keys():
                 continue
             start, end = own[before]["estimate"], own[after]["estimate"]
-            if abs(end - start) > 1e-12:
-                was, now = wording.score(start, metric), wording.score(end, metric)
+            was, now = wording.score(start, metric), wording.score(end, metric)
+            if was != now:
                 text = f"from {was} to {now} in {noun}"
-                if was == now:
-                    text = f"by {wording.difference(end - start, metric)} in {noun}"
                 moves.setdefault(system, []).append((abs(end - start), text))
     told = [
         Finding(
@@ -96,5 +94,5 @@ def findings(
     ]
     told.sort(key=lambda finding: -finding.weight)
     if not told and len(real):
-        return [f"{action} changes no real system's recall or completion."]
+        return [f"{action} leaves every real system's recall and completion as shown."]
     return first_few(told, "systems that it changes")
