@@ -60,7 +60,9 @@ def test_filters(tmp_path, where, systems, expected):
         for at, system in enumerate(["one", "two"])
     }
     runs["control"] = [{"item_id": "lost", "ranking": [*"ABC"]}]
-    study = rk.load(write_study(tmp_path, items, runs, "[systems.control]\nscripted = true"))
+    study = rk.load(
+        write_study(tmp_path, items, runs, "[systems.control]\nscripted = true"), missing="zero"
+    )
     assert rk.find_items(study, where, systems=systems) == expected
 
 
