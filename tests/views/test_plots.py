@@ -130,6 +130,15 @@ def test_a_plot_is_an_ordinary_axes(kind):
     assert not plt.get_fignums()
 
 
+def test_names_are_fitted_again_when_the_figure_changes_size():
+    ax = draw("intervals", systems(LONG_NAMES))
+    ax.figure.set_size_inches(3.3, 2.8)
+    check_labels_are_clear(ax)
+    assert len({*row_names(ax)}) == len(LONG_NAMES)
+    ax.figure.set_size_inches(10, 4)
+    assert {*row_names(ax)} == {*LONG_NAMES}
+
+
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_style_sets_colours_font_and_size(kind):
     with plt.style.context(["dark_background", {"font.family": "serif", "font.size": 12}]):

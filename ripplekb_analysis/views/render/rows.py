@@ -10,13 +10,14 @@ from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
+from matplotlib.ticker import FuncFormatter
 
 from ...metrics import describe
 from ...study import Study
 from . import lettering, wording
 from .frames import group_columns, group_label, groups, heading, matching, values_of
 from .roster import Roster
-from .sheet import DOTTED, MARKERS, Sheet, colours, ink, paper, with_origin
+from .sheet import DOTTED, MARKERS, PAD, Sheet, colours, ink, paper, share_of, with_origin
 from .wording import Record
 
 # Paul Tol's light colours, which cannot be taken for a system's.
@@ -35,8 +36,9 @@ class Rows:
         self.sheet, size = sheet, sheet.size
         margins = [lettering.wrapped(line[3], 0.3 * sheet.width, size) for line in lines]
         sheet.right = max((lettering.width(text, size) + 5 for text in margins if text), default=0)
-        room = np.clip(0.56 * sheet.width - sheet.right, 0.3 * sheet.width, 0.5 * sheet.width)
-        names = lettering.fitted((line[2] for line in lines), room, size, 2 + (room < 11 * size))
+        self._labels = [line[2] for line in lines]
+        self._fitted: dict[tuple[int, int], dict[str, str]] = {}
+        names = self._names(sheet.width, 3)
         sheet.left = 3 + max((lettering.width(name, size) for name in names.values()), default=0)
         texts = [*names.values(), *margins, ""]
         self.room = max(least, sheet.line * (1 + max(text.count("\n") for text in texts)) + 3.5)
@@ -44,9 +46,9 @@ class Rows:
         n_headings = len({(str(group), title) for group, title, _, _ in lines if title})
         is_cut = len(lines) * self.room + n_headings * 2 * size > _TALLEST * size / 7
         self.height, self.ys, self.notes = 2.0, list[float](), list[str]()
-        self._names, self._margins, self._headings = list[str](), margins, dict[float, str]()
+        self._margins, self._headings = margins, dict[float, str]()
         self.spans: dict[str, tuple[Record, float, float]] = {}
-        for place, (group, title, name, _) in enumerate(lines):
+        for place, (group, title, *_) in enumerate(lines):
             if is_cut and self.height + self.room > _PAGE_HEIGHT:
                 self.notes.append(f"Shown: the first {place:,} of {len(lines):,} rows.")
                 self._add_heading(f"… and {len(lines) - place:,} more rows, in the CSV")
@@ -55,12 +57,26 @@ class Rows:
             if title and (not place or lines[place - 1][:2] != (group, title)):
                 self._add_heading(title)
             self.ys.append(self.height + self.room / 2)
-            self._names.append(names[name])
             self.height += self.room
             self.spans[str(group)] = (group, top, self.height)
         if not lines:
             self._add_heading("Nothing to show")
         self.height += 2
+
+    def _names(self, width: float, most_lines: int) -> dict[str, str]:
+        size = self.sheet.size
+        room = round(np.clip(0.56 * width - self.sheet.right, 0.3 * width, 0.5 * width))
+        lines = min(most_lines, 2 + (room < 11 * size))
+        if (room, lines) not in self._fitted:
+            self._fitted[room, lines] = lettering.fitted(self._labels, room, size, lines)
+        return self._fitted[room, lines]
+
+    def _name_at(self, y: float, _position: int | None) -> str:
+        """A row's name, fitted to the size that the figure has by now."""
+        width, height = share_of(self.sheet.ax)
+        row = self.room * (height - self.sheet.below - 2 * PAD) / self.height
+        names = self._names(width - 2 * PAD, max(int(row / self.sheet.line), 1))
+        return names[self._labels[self.ys.index(y)]] if y in self.ys else ""
 
     def _add_heading(self, title: str) -> None:
         title = lettering.wrapped(title, self.sheet.width - 4, self.sheet.size)
@@ -71,7 +87,8 @@ class Rows:
     def draw(self) -> None:
         """Name the rows, shade every other one, and write the headings and the margin."""
         sheet, ax = self.sheet, self.sheet.ax
-        ax.set_yticks(self.ys, self._names)
+        ax.set_yticks(self.ys)
+        ax.yaxis.set_major_formatter(FuncFormatter(self._name_at))
         ax.set_ylim(self.height, 0)
         ax.tick_params(axis="y", length=0, pad=3)
         ax.spines["left"].set_visible(False)

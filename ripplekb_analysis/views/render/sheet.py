@@ -79,6 +79,16 @@ def with_origin(label: str, frame: pd.DataFrame) -> str:
     return f"{label} ({origin})" if origin in ("published", "deduced") else label
 
 
+def share_of(ax: Axes) -> tuple[float, float]:
+    """The width and height, in points, that the axes and their labels have of the figure."""
+    across, down = ax.get_position().p1
+    if spec := ax.get_subplotspec():
+        grid = spec.get_gridspec()
+        across, down = len(spec.colspan) / grid.ncols, len(spec.rowspan) / grid.nrows
+    width, height = ax.figure.bbox.size * 72 / ax.figure.dpi
+    return across * width, down * height
+
+
 class PaperFigure(Figure):
     """A figure whose PDF and PostScript embed Type 42 fonts, as publishers ask."""
 
@@ -114,8 +124,8 @@ class PaperAxes(Axes):
 class Sheet:
     """The room for one plot: the given axes with their share of the figure, or a new figure.
 
-    ``width`` is that room and ``size`` the type size. ``left`` and ``right`` are what the text
-    beside the axes takes. All are in points.
+    ``width`` is that room and ``size`` the type size. ``left``, ``right`` and ``below`` are what
+    the text around the axes takes. All are in points.
     """
 
     ax: Axes
@@ -127,12 +137,10 @@ class Sheet:
         self.size = self._styled_size or SMALLEST_TEXT
         self.width = PAGE if wide or self.size > 9 else COLUMN
         if ax is not None:
-            spec = ax.get_subplotspec()
-            share = len(spec.colspan) / spec.get_gridspec().ncols if spec else ax.get_position().x1
-            self.width = share * ax.figure.bbox.width * 72 / ax.figure.dpi
+            self.width, _ = share_of(ax)
             self.size = self._styled_size or min(max(self.width // 50, SMALLEST_TEXT), 9)
         self.width -= 2 * PAD
-        self.left, self.right = 5.5 * self.size, 0.0
+        self.left, self.right, self.below = 5.5 * self.size, 0.0, 0.0
 
     @property
     def line(self) -> float:
@@ -202,10 +210,7 @@ class Sheet:
             axis.labelpad = 3
         ticks = [tick.label1 for tick in ax.xaxis.majorTicks]
         below = 9 + self.line * (_lines(ax.get_xlabel()) + max(_lines(t.get_text()) for t in ticks))
-        texts = [*ticks, *(tick.label1 for tick in ax.yaxis.majorTicks), *ax.texts]
-        for text in (*texts, ax.xaxis.label, ax.yaxis.label):
-            lettering.set_literally(text)
-        below += self._legend(key, below) if key else 0
+        self.below = below = below + (self._legend(key, below) if key else 0)
         if self._given is None:
             figure, width = cast(Figure, ax.figure), self.width + 2 * PAD
             height = self._height + below + 2 * PAD
@@ -213,6 +218,8 @@ class Sheet:
             cast(PaperAxes, ax).fitted_size = tuple(figure.get_size_inches())
             left, right = (self.left + PAD) / width, 1 - (self.right + PAD) / width
             figure.subplots_adjust(left, (below + PAD) / height, right, 1 - PAD / height)
+        for text in (*ticks, *ax.get_yticklabels(), *ax.texts, ax.xaxis.label, ax.yaxis.label):
+            lettering.set_literally(text)
 
     def _legend(self, key: Mapping[str, Artist], below: float) -> float:
         """Draw it in as many columns as fit, so many points below the axes; give its height."""
