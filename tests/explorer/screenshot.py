@@ -12,13 +12,13 @@ def main():
     with (
         TemporaryDirectory() as folder,
         serving(Path(folder)) as address,
-        explorer_page(address, width=1640, height=2400) as page,
+        explorer_page(address, width=1400, height=2400) as page,
     ):
         choose(page, "View", "Items")
-        choose(page, "A", "Chain expansion")
+        choose(page, "A", "Personalised PageRank")
         choose(page, "B", "BM25 on the edit")
         choose(page, "Show", "A completes and B does not")
-        page.locator(".rk-source", has_text="'first_only', systems=['chain', 'bm25']").wait_for()
+        page.locator(".rk-source", has_text="'first_only', systems=['pagerank', 'bm25']").wait_for()
         page.locator(".rk-busy").wait_for(state="detached")
         page.wait_for_timeout(500)  # for the fade
         box = page.locator(".rk-explorer").bounding_box()

@@ -3,7 +3,7 @@
 import re
 from inspect import signature
 from io import BytesIO
-from itertools import combinations
+from itertools import combinations, product
 
 import matplotlib as mpl
 import matplotlib.pyplot as plt
@@ -161,6 +161,13 @@ def test_a_long_name_keeps_what_tells_it_apart_and_its_marks():
     shown = lettering.fitted([f"{name} (scripted) †" for name in LONG_NAMES], 100, 7, 2).values()
     for n, text in enumerate(shown):
         assert f"{n}B" in text and text.replace("\n", " ").endswith("(scripted) †")
+
+
+def test_names_that_differ_in_several_parts_keep_each_of_them():
+    parts = [*product(["Llama", "Mixtral"], ["8B", "70B"], ["fp8", "bf16"])]
+    names = [f"some-lab/{a}-Large-{b}-Instruct-2025-04-14_{c}_few-shot" for a, b, c in parts]
+    for own, text in zip(parts, lettering.fitted(names, 90, 7).values(), strict=True):
+        assert all(part in text for part in own), text
 
 
 @pytest.mark.filterwarnings("error")

@@ -76,6 +76,6 @@ def latex(text: str) -> str:
 def _in_latex(character: str) -> str:
     if character in _LATEX or character.isascii():
         return _LATEX.get(character, character)
-    letter, *marks = unicodedata.normalize("NFD", character)
-    accent = _ACCENTS.get("".join(marks))
+    parts = unicodedata.normalize("NFD", character)
+    letter, accent = parts[0], _ACCENTS.get(parts[1:])
     return f"\\{accent}{{{letter}}}" if accent and letter.isascii() else ""

@@ -59,7 +59,7 @@ class PointLabels(LineCollection):
     def draw(self, renderer: Any) -> None:
         """Place the labels, unless the points stand where they did the last time."""
         ax = cast(Axes, self.axes)
-        size = ax.bbox.size * 72 / ax.figure.dpi
+        size = np.array(ax.bbox.size) * 72 / ax.figure.dpi
         points, lines = (ax.transLimits.transform(xy) * size for xy in (self._points, self._lines))
         if not np.array_equal(points.round(), self._placed_in):
             self._placed_in = points.round()

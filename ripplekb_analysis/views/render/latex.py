@@ -147,7 +147,7 @@ def prose(text: str, room: float = 1.5 * _SHORT_NAME) -> str:
     def breakable(word: str) -> str:
         if _width(word) <= room:
             return escaping.latex(word)
-        parts = re.findall(r"@?[^/_.:@-]*[/_.:-]*", word)[:-1]
+        parts = re.findall(r"@?[^/_:@-]*[/_:-]*", word)[:-1]
         pieces = [piece for part in parts for piece in (part if _width(part) > room else [part])]
         return r"\allowbreak{}".join(map(escaping.latex, pieces))
 

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 
+import numpy as np
 from matplotlib import font_manager, rcParams
 from matplotlib.font_manager import FontProperties
 from matplotlib.text import Text
@@ -14,6 +15,7 @@ from .fonts import with_fonts
 
 # A word with the separators after it, or a piece of a very long word.
 _PIECE = re.compile(r"[^\s/_:,-]{1,14}[\s/_:,-]*|[\s/_:,-]+")
+_SEPARATORS = " /_:,-"
 _MARKS = re.compile(r"( \(scripted\))?( †)?$")
 
 
@@ -44,24 +46,25 @@ def wrapped(text: str, room: float, size: float) -> str:
 
 
 def fitted(names: Iterable[str], room: float, size: float, lines: int = 1) -> dict[str, str]:
-    """Each name within so many lines. One too long loses what it shares with the most others."""
+    """Each name within so many lines. One too long loses what least tells it from the others."""
     pieces = {name: [*_pieces(_MARKS.sub("", name, 1), room / 2, size)] for name in names}
-    shared = Counter(piece.strip(" /_:,-") for own in pieces.values() for piece in {*own})
+    words = {name: [piece.strip(_SEPARATORS) for piece in own] for name, own in pieces.items()}
     shown: dict[str, str] = {}
     for name, own in pieces.items():
-        # Among equals, the middle goes before the ends.
-        order = sorted(
-            range(len(own)),
-            key=lambda at: (-shared[own[at].strip(" /_:,-")], abs(at - 0.6 * len(own))),
-        )
-        marks = name[len("".join(own)) :]
-        text = wrapped(name, room, size)
-        for dropped in range(1, len(own)):
-            if text.count("\n") < lines:
-                break
-            kept = "".join("…" if at in order[:dropped] else one for at, one in enumerate(own))
-            text = wrapped(re.sub("[ /_:,…-]*…", "…", kept) + marks, room, size)
-        shown[name] = text
+        shown[name], marks = wrapped(name, room, size), name[len("".join(own)) :]
+        kept = np.ones(len(own), bool)
+        while shown[name].count("\n") >= lines and kept.sum() > 1:
+            if kept.all():
+                tells = np.array(
+                    [[w not in other for w in words[name]] for other in words.values()]
+                )
+            # A piece is worth most where few others tell the name from some other name.
+            worth = (1 / np.maximum((tells & kept).sum(axis=1), 1) ** 8) @ tells
+            # Of those that tell nothing the last goes first; of other equals, the provider.
+            ties = np.arange(len(own)) * np.where(worth, 1, -1)
+            kept[np.lexsort((ties, worth, ~kept))[0]] = False
+            text = "".join(np.where(kept, own, "…"))
+            shown[name] = wrapped(re.sub(f"[…{_SEPARATORS}]*…", "…", text) + marks, room, size)
     uses, seen = Counter(shown.values()), Counter[str]()
     for name, text in shown.items():
         if uses[text] > 1:

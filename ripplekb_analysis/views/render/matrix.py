@@ -34,7 +34,7 @@ def heat_map(
         for side in (1, -1):
             value = side * row["estimate"]
             text = wording.difference(value, metric).removesuffix(" pp") + "*" * row["finding"]
-            cells[pair[::side]] = value, text  # type: ignore[index]
+            cells[pair[::side]] = value, text
     both = pd.DataFrame(
         [(system, metric, value) for (system, _), (value, _) in cells.items()],
         columns=["system", "metric", "estimate"],

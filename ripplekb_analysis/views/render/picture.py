@@ -2,7 +2,7 @@
 
 from base64 import b64encode
 from io import BytesIO
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .titles import caption_of
 
@@ -53,7 +53,7 @@ def take_picture(figure: "Figure", pdf: bool = False) -> Picture:
     figure.set_dpi(min(_DOTS_PER_INCH, _MOST_DOTS / max(figure.get_size_inches())))
     engine = figure.get_layout_engine()
     image, document = BytesIO(), BytesIO()
-    settings = {"pdf.fonttype": 42, "savefig.bbox": None}
+    settings: Any = {"pdf.fonttype": 42, "savefig.bbox": None}
     settings |= {"figure.autolayout": False, "figure.constrained_layout.use": False}
     with pyplot.rc_context(settings):
         # With an engine in place, each save would lay out and draw the figure once more.

@@ -64,18 +64,12 @@ def curves(
         bands = []
         for place, (system, label, own) in enumerate(named):
             at, value, low, high = _columns(own, x, "estimate", "conf_low", "conf_high")
-            look: dict[str, Any] = {"ls": "--", "lw": 0.8} if system in roster.scripted else {}
             # A system that is drawn once for each group tells its lines apart by their markers.
             once = sum(other == system for other, _, _ in named) == 1
             marker = MARKERS[([*colour].index(system) if once else place) % len(MARKERS)]
-            look = {
-                "lw": 1.1,
-                "marker": marker,
-                "ms": 2.8,
-                "mew": 0,
-                "zorder": 3 - place / 20,
-            } | look
-            (key[label],) = ax.plot(at, value, c=colour[system], **look)
+            look: dict[str, Any] = {"c": colour[system], "marker": marker, "ms": 2.8, "mew": 0}
+            look |= {"ls": "--", "lw": 0.8} if system in roster.scripted else {"lw": 1.1}
+            (key[label],) = ax.plot(at, value, zorder=3 - place / 20, **look)
             if len(own) == 1:
                 ax.vlines(at, low, high, colour[system])
             bands.append(np.column_stack([[*at, *at[::-1]], [*low, *high[::-1]]]))

@@ -112,7 +112,7 @@ def _system_rows(
     rank_by: Sequence[str] | None,
     margin: Callable[[list[Record]], str],
     least: float,
-) -> tuple[Rows, list[Record], Roster]:
+) -> tuple[Rows, Sequence[Record], Roster]:
     """A row per system and group, and the frame's records that are shown, each with its ``y``."""
     roster, lines, owned = Roster(frame, study), [], []
     for group, part in groups(frame, by):

@@ -85,8 +85,8 @@ def share_of(ax: Axes) -> tuple[float, float]:
     if spec := ax.get_subplotspec():
         grid = spec.get_gridspec()
         across, down = len(spec.colspan) / grid.ncols, len(spec.rowspan) / grid.nrows
-    width, height = ax.figure.bbox.size * 72 / ax.figure.dpi
-    return across * width, down * height
+    box, per_pixel = ax.figure.bbox, 72 / ax.figure.dpi
+    return across * box.width * per_pixel, down * box.height * per_pixel
 
 
 class PaperFigure(Figure):
@@ -188,7 +188,7 @@ class Sheet:
         axis.set_major_locator(_SpacedTicks(steps=[1, 2, 5, 10]))
         axis.set_major_formatter(FuncFormatter(tick))
         axis.set_label_text(label + (" (percentage points)" if percent and signed else ""))
-        own_grid = {} if mpl.rcParams["axes.grid"] else {"color": ink(0.12), "linewidth": 0.5}
+        own_grid: Any = {} if mpl.rcParams["axes.grid"] else {"color": ink(0.12), "linewidth": 0.5}
         axis.grid(True, **own_grid)
 
     def write(self, text: str, y: float, offset: float, side: int, **look: Any) -> None:

@@ -162,7 +162,7 @@ class Table:
             return "<tr>" + "".join(f'<td style="{s}">{cell}</td>' for s, cell in cells) + "</tr>"
 
         # Text wraps on a narrow screen, but never to a few letters a line.
-        least = [min(width, 12) for width in _widths([self.header, *self.rows])]
+        least = [min(width, 12 + width // 12, 18) for width in _widths([self.header, *self.rows])]
         heads = [
             f'<th scope="col" style="{style};white-space:normal;min-width:{width * text}ch">'
             f"{cell}</th>"
