@@ -236,6 +236,11 @@ def test_labels_stay_apart_even_on_equal_scores(n_systems, spread):
     check_labels_are_clear(draw("budget_curve", frame))
 
 
+def test_a_curves_uneven_ticks_stay_apart():
+    curve = pd.concat(systems("ab").assign(hops=hops) for hops in (0, 1, 2, 3, 200))
+    check_labels_are_clear(rk.plots.recovery_by_hops(curve.query("metric == 'recall'")))
+
+
 def test_a_change_of_order_is_ringed_where_the_lines_cross():
     curve = pd.concat(
         [estimates(("a", 0.1, 1), ("b", 0.3, 1)), estimates(("a", 0.9, 1), ("b", 0.3, 1), budget=4)]

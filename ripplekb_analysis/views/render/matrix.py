@@ -40,7 +40,7 @@ def heat_map(
         columns=["system", "metric", "estimate"],
     )
     leads = both.groupby(["system", "metric"], as_index=False).mean()
-    systems = [system for block in roster.blocks(leads, [metric]) for system in block.systems]
+    systems = [system for block in roster.blocks(leads) for system in block.systems]
 
     for wide in (False, True):
         sheet = Sheet(ax, wide)

@@ -88,10 +88,13 @@ def curves(
             (key["Order changes"],) = ax.plot(
                 *zip(*rings, strict=True), "o", color=ink(), mfc="none", ms=5, mew=0.6, zorder=4
             )
-        widest = max((lettering.width(text, sheet.size) + 3 for text in ticks.values()), default=1)
-        spaced = [*ticks][:: int(widest * (len(ticks) - 1) / (sheet.width - sheet.left)) + 1]
-        ax.set_xticks(spaced, [ticks[value] for value in spaced])
         first, last = min([*ticks, *frame[x]]), max([*ticks, *frame[x]])
+        widest = max((lettering.width(text, sheet.size) + 3 for text in ticks.values()), default=0)
+        spaced: list[float] = []
+        for value in sorted(ticks):
+            if value - max(spaced, default=-np.inf) >= widest * (last - first) / sheet.inner:
+                spaced.append(value)
+        ax.set_xticks(spaced, [ticks[value] for value in spaced])
         pad = 0.02 * (last - first) or 0.5
         ax.set(xlim=(first - pad, last + pad), ylim=LIMITS, xlabel=x_label)
         names = (wording.metric_label(metric, wording.depth(frame)) for metric in metrics)

@@ -147,6 +147,11 @@ class Sheet:
         """The height of a line of text."""
         return LEADING * self.size
 
+    @property
+    def inner(self) -> float:
+        """The width that is left for the axes."""
+        return self.width - self.left - self.right
+
     @contextmanager
     def axes(self, height: float) -> Iterator[Axes]:
         """The axes to draw on; new ones are this high."""
@@ -201,9 +206,9 @@ class Sheet:
         self, title: str, notes: Sequence[str] = (), key: Mapping[str, Artist] | None = None
     ) -> None:
         """Set any legend below the axes, size a new figure, and keep the caption as text."""
-        ax, inner = self.ax, self.width - self.left - self.right
+        ax = self.ax
         keep_caption(ax, Caption(title, tuple(filter(None, notes))))
-        rooms = {ax.xaxis: inner + 2 * min(self.left, self.right), ax.yaxis: self._height}
+        rooms = {ax.xaxis: self.inner + 2 * min(self.left, self.right), ax.yaxis: self._height}
         for axis, room in rooms.items():
             axis.label.set_text(lettering.wrapped(axis.get_label_text(), room, self.size))
             axis.label.set_fontsize(self.size)
