@@ -291,10 +291,12 @@ def test_a_reviewed_key():
     assert rk.findings.both_keys(levels("variant", original=0.5, adjudicated=0.6)) == [
         "The key as reviewed moves s from 0.50 to 0.60 in recall."
     ]
-    assert rk.findings.key_changes(pd.DataFrame({"changed": [True, False, False]})) == [
+    changes = pd.DataFrame({"changed": [True, False, False]})
+    assert rk.findings.key_changes(changes.assign(item_id=[*"abc"], added="", removed="")) == [
         "Review changed the affected units of 1 of the 3 items reviewed."
     ]
     row = {"stage": "blind", "reviewer": "A", "n_items": 4, "items_identical": 3, "kappa": 0.9}
+    row |= {"subject": "units", "agreement": 0.95}
     assert rk.findings.review_agreement(pd.DataFrame([row, row | {"other": "B"}])) == [
         "Blind, A recovered exactly the original key in 3 of 4 items.",
         "Blind, A and B marked the same units in 3 of 4 items (Cohen's kappa over units: 0.90).",

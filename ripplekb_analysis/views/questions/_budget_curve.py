@@ -1,34 +1,31 @@
 """How do the scores move with the review budget?"""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
-import pandas as pd
-
-from ...study import Study
 from .. import render
 from ..render import telling, wording
-from ..render.frames import ESTIMATE_COLUMNS, of_metric, records, require
-from ..render.question import Question
+from ..render.frames import ESTIMATE_COLUMNS, of_metric, records
+from ..render.question import Axes, Frame, Question, Study, Table
 from ..render.shapes import grid
-from ..render.table import Table
 from ..render.telling import real_rows
 from ..render.wording import Record
 
-FRAME = ((*ESTIMATE_COLUMNS, "budget"), "diagnostics.budget_curve")
 _MOST_BUDGETS = 5
 _MOST_RINGS = 25
+QUESTION = Question(
+    "budget_curve",
+    "Budget curve",
+    columns=(*ESTIMATE_COLUMNS, "budget"),
+    chance="diagnostics.chance_curve",
+)
 
 
-def table(
-    frame: pd.DataFrame, *, study: Study | None = None, chance: pd.DataFrame | None = None
-) -> Table:
+@QUESTION.as_table
+def table(frame: Frame, *, study: Study | None = None, chance: Frame | None = None) -> Table:
     """Scores at several budgets. ``chance`` is the result of ``diagnostics.chance_curve``.
 
     Of a long curve it shows the whole budgets; its data holds them all.
     """
-    require(frame, *FRAME)
     shown = budgets = sorted(frame["budget"].unique())
     if len(budgets) > _MOST_BUDGETS:
         whole = [budget for budget in budgets if budget % 1 == 0]
@@ -50,16 +47,16 @@ def table(
     return replace(table, data=frame)
 
 
-@render.titled
+@QUESTION.as_figure
 def figure(
-    frame: pd.DataFrame,
+    frame: Frame,
     *,
     study: Study | None = None,
-    ax: render.Axes | None = None,
+    ax: Axes | None = None,
     metric: str | None = None,
-    chance: pd.DataFrame | None = None,
-    changes: pd.DataFrame | None = None,
-) -> render.Axes:
+    chance: Frame | None = None,
+    changes: Frame | None = None,
+) -> Axes:
     """Completion, or ``metric``, against the review budget, with bands.
 
     ``chance`` is the result of ``diagnostics.chance_curve``, and ``changes`` that of
@@ -67,7 +64,6 @@ def figure(
     """
     from matplotlib.ticker import MaxNLocator
 
-    require(frame, *FRAME)
     frame = of_metric(frame, metric)
     low, high = frame["budget"].min(), frame["budget"].max()
     round_values = MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(low, high)
@@ -106,9 +102,10 @@ def _crossing(change: Record, scores: dict[tuple, float]) -> tuple[float, float]
     return start + share * (end - start), scores[one, start] + share * rise
 
 
-def findings(frame: pd.DataFrame, *, study: Study | None = None, target: float = 0.9) -> list[str]:
+@QUESTION.as_findings
+def findings(frame: Frame, *, study: Study | None = None, target: float = 0.9) -> list[str]:
     """The budget at which each system completes a ``target`` share of items."""
-    real, name = real_rows(frame, study, *FRAME)
+    real, name = real_rows(frame, study)
     reached, short = [], []
     for system, own in telling.by_system(real[real["metric"] == "complete"], "budget").items():
         if enough := [budget for budget, row in own.items() if row["estimate"] >= target - 1e-12]:
@@ -127,14 +124,3 @@ def findings(frame: pd.DataFrame, *, study: Study | None = None, target: float =
             f"{wording.listed(short, 4)}."
         )
     return sentences
-
-
-QUESTION = Question(
-    "budget_curve",
-    "Budget curve",
-    "diagnostics.budget_curve",
-    table,
-    figure,
-    findings,
-    chance="diagnostics.chance_curve",
-)

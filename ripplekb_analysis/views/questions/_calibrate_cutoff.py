@@ -1,24 +1,25 @@
 """How deep must one read without an answer key?"""
 
-from __future__ import annotations
-
 from math import isinf
 
 import numpy as np
 import pandas as pd
 
-from ...study import Study
 from .. import render
 from ..render import frames, telling, wording
-from ..render.frames import records, require
-from ..render.question import Question
+from ..render.frames import records
+from ..render.question import Axes, Frame, Question, Study, Table
 from ..render.roster import Roster
 from ..render.shapes import ITEMS, Cell, count_of, listing
-from ..render.table import Table
 from ..render.telling import real_rows
 from ..render.wording import Record
 
-FRAME = (("system", "k", "target", "stale_per_100"), "diagnostics.calibrate_cutoff")
+QUESTION = Question(
+    "calibrate_cutoff",
+    "Calibrated cutoff",
+    columns=("system", "k", "target", "stale_per_100"),
+    worth_drawing=lambda frame: (np.isfinite(frame["k"]) & (frame["n_items"] > 0)).any(),
+)
 
 
 def _completion(row: Record) -> Record:
@@ -31,9 +32,9 @@ def _cutoff(k: float, n_calibration: int) -> str:
     return "none reaches the target" if isinf(k) else wording.count(k)
 
 
-def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
+@QUESTION.as_table
+def table(frame: Frame, *, study: Study | None = None) -> Table:
     """A cutoff that needs no answer key, and its cost, from ``diagnostics.calibrate_cutoff``."""
-    require(frame, *FRAME)
     columns: dict[str, Cell] = {
         "Cutoff k": lambda row: _cutoff(row["k"], row["n_calibration"]),
         "Calibration items": count_of("n_calibration"),
@@ -57,12 +58,9 @@ def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
     )
 
 
-@render.titled
-def figure(
-    frame: pd.DataFrame, *, study: Study | None = None, ax: render.Axes | None = None
-) -> render.Axes:
+@QUESTION.as_figure
+def figure(frame: Frame, *, study: Study | None = None, ax: Axes | None = None) -> Axes:
     """Held-out completion at each calibrated cutoff, from ``diagnostics.calibrate_cutoff``."""
-    require(frame, *FRAME)
     return render.dots(
         "Does a calibrated cutoff meet its target?",
         pd.DataFrame(map(_completion, records(frame))).rename(columns={"k": "cutoff"}),
@@ -75,9 +73,10 @@ def figure(
     )
 
 
-def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
+@QUESTION.as_findings
+def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
     """The shallowest cutoff that meets the target, and who has none."""
-    real, name = real_rows(frame, study, *FRAME)
+    real, name = real_rows(frame, study)
     target = f"a target of {wording.stated_percent(wording.only(frame, 'target'))} completion"
     finite = real[np.isfinite(real["k"])]
     sentences = []
@@ -100,14 +99,3 @@ def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
     if never := [name(system) for system in real.loc[unreached, "system"]]:
         sentences.append(f"No cutoff can promise {target} for {wording.listed(never, 4)}.")
     return sentences
-
-
-QUESTION = Question(
-    "calibrate_cutoff",
-    "Calibrated cutoff",
-    "diagnostics.calibrate_cutoff",
-    table,
-    figure,
-    findings,
-    worth_drawing=lambda frame: (np.isfinite(frame["k"]) & (frame["n_items"] > 0)).any(),
-)

@@ -1,40 +1,31 @@
 """What does a random order score?"""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
-import pandas as pd
-
-from ...study import Study
 from .. import render
 from ..render import frames, telling, wording
-from ..render.frames import ESTIMATE_COLUMNS, records, require
-from ..render.question import Question
+from ..render.frames import records
+from ..render.question import Axes, Frame, Question, Study, Table
 from ..render.shapes import CHANCE_NOTE, ITEMS, grid
-from ..render.table import Table
 
-FRAME = (ESTIMATE_COLUMNS, "diagnostics.chance")
+QUESTION = Question("chance", "Chance", worth_drawing=lambda frame: False, explorable=False)
 
 
-def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
+@QUESTION.as_table
+def table(frame: Frame, *, study: Study | None = None) -> Table:
     """The exact expectations, from ``diagnostics.chance``."""
-    require(frame, *FRAME)
     return replace(grid("Chance levels", frame, None, totals=ITEMS), notes=[CHANCE_NOTE])
 
 
-@render.titled
-def figure(
-    frame: pd.DataFrame, *, study: Study | None = None, ax: render.Axes | None = None
-) -> render.Axes:
+@QUESTION.as_figure
+def figure(frame: Frame, *, study: Study | None = None, ax: Axes | None = None) -> Axes:
     """The exact expectations, from ``diagnostics.chance``."""
-    require(frame, *FRAME)
     return render.dots("What does a random order score?", frame, None, ax, notes=[CHANCE_NOTE])
 
 
-def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
+@QUESTION.as_findings
+def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
     """The levels in a sentence."""
-    require(frame, *FRAME)
     sentences = []
     for group, part in frames.groups(frame, frames.group_columns(frame)):
         levels = (
@@ -45,15 +36,3 @@ def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
         )
         sentences += telling.within(group, [text])
     return sentences
-
-
-QUESTION = Question(
-    "chance",
-    "Chance",
-    "diagnostics.chance",
-    table,
-    figure,
-    findings,
-    worth_drawing=lambda frame: False,
-    explorable=False,
-)

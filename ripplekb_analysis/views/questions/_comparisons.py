@@ -1,32 +1,42 @@
 """Which differences between systems hold?"""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
 
-from ...diagnostics import requirements
+from ...diagnostics.requirements import require_real_pair
 from ...errors import UnsupportedError
-from ...study import Study
 from .. import render
 from ..render import frames, pairs, telling, wording
-from ..render.frames import PAIR_COLUMNS, of_metric, records, require
-from ..render.question import Question
+from ..render.frames import PAIR_COLUMNS, of_metric, records
+from ..render.question import Axes, Frame, Question, Study, Table
 from ..render.roster import Roster
 from ..render.shapes import ITEMS, Cell, listing, p_of
-from ..render.table import Table
 from ..render.telling import real_rows
 from ..render.wording import Record
 
-FRAME = (PAIR_COLUMNS, "compare")
 _MOST_PAIRS = 45
 
 
-def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
+def _caveat(frame: Frame) -> str:
+    text = "With percentile intervals, a few unreadable replies or unequal repeats can fake a lead."
+    return text * (wording.only(frame, "method") == "percentile")
+
+
+QUESTION = Question(
+    "comparisons",
+    "Paired differences",
+    "compare",
+    columns=PAIR_COLUMNS,
+    check=lambda study: require_real_pair(study, "A comparison"),
+    caveat=_caveat,
+)
+
+
+@QUESTION.as_table
+def table(frame: Frame, *, study: Study | None = None) -> Table:
     """Paired differences, from ``compare``. Of very many pairs it shows the leader's."""
-    require(frame, *FRAME)
     level, by = frames.alpha(frame), ["metric", *frames.group_columns(frame)]
 
     def verdict(row: Record) -> str:
@@ -69,19 +79,14 @@ def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
     return listing(title, frame, study, columns, by=by, shown=shown, text=["Finding"], notes=notes)
 
 
-@render.titled
+@QUESTION.as_figure
 def figure(
-    frame: pd.DataFrame,
-    *,
-    study: Study | None = None,
-    ax: render.Axes | None = None,
-    metric: str | None = None,
-) -> render.Axes:
+    frame: Frame, *, study: Study | None = None, ax: Axes | None = None, metric: str | None = None
+) -> Axes:
     """Paired differences in completion, or ``metric``, from ``compare``.
 
     All pairs make a heat map. Against one baseline, or in several groups, they are intervals.
     """
-    require(frame, *FRAME)
     if frame.empty:
         raise UnsupportedError("A comparison needs two systems that share items.")
     frame = of_metric(frame, metric)
@@ -95,9 +100,10 @@ def figure(
     return render.dots(title, shown, study, ax, margin=lambda r: "*" * r["finding"], notes=notes)
 
 
-def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
+@QUESTION.as_findings
+def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
     """How many pairs differ, where the top system stands, and what the data leave open."""
-    real, name = real_rows(frame, study, *FRAME)
+    real, name = real_rows(frame, study)
     by = ["metric", *frames.group_columns(frame)]
     sentences = []
     for group, part in frames.groups(real[real["p_adjusted"].notna()], by):
@@ -170,24 +176,3 @@ def _none_differ(rows: list[Record], name: Callable[[str], str]) -> str:
         which = "" if unable == len(rows) else f" for {wording.counted(unable, 'pair')}"
         text += f" So few items differ that the test could not have rejected{which}."
     return text
-
-
-def _caveat(frame: pd.DataFrame) -> str:
-    text = "With percentile intervals, a few unreadable replies or unequal repeats can fake a lead."
-    return text * (wording.only(frame, "method") == "percentile")
-
-
-def _check(study: Study) -> None:
-    requirements.require_real_pair(study, "A comparison")
-
-
-QUESTION = Question(
-    "comparisons",
-    "Paired differences",
-    "compare",
-    table,
-    figure,
-    findings,
-    check=_check,
-    caveat=_caveat,
-)

@@ -1,46 +1,42 @@
 """Is the text copied faithfully, and do the numbers come back intact?"""
 
-from __future__ import annotations
-
-import pandas as pd
-
-from ...study import Study
 from .. import render
 from ..render import telling, wording
-from ..render.frames import ESTIMATE_COLUMNS, require
-from ..render.question import Question
+from ..render.question import Axes, Frame, Question, Study, Table
 from ..render.shapes import grid
-from ..render.table import Table
 from ..render.telling import Finding, real_rows
 
-FRAME = (ESTIMATE_COLUMNS, "diagnostics.copying")
 _NOTES = (
     "Exact copying is the share of the affected units found whose text is unaltered.",
     "The numeric-span score is the share of all numbers in affected units that come back intact; "
     "it and its two losses sum to 1.",
     "Runs that give only ids are left out.",
 )
+QUESTION = Question(
+    "copying",
+    "Copying",
+    detects=lambda frame: (frame["metric"] == "copy_exact") & (frame["estimate"] < 1),
+    worth_drawing=lambda frame: frame["estimate"].between(0, 1, "neither").any(),
+)
 
 
-def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
+@QUESTION.as_table
+def table(frame: Frame, *, study: Study | None = None) -> Table:
     """Exact copying and the numeric-span score with its losses, from ``diagnostics.copying``."""
-    require(frame, *FRAME)
     return grid("Copying of affected units", frame, study, notes=_NOTES)
 
 
-@render.titled
-def figure(
-    frame: pd.DataFrame, *, study: Study | None = None, ax: render.Axes | None = None
-) -> render.Axes:
+@QUESTION.as_figure
+def figure(frame: Frame, *, study: Study | None = None, ax: Axes | None = None) -> Axes:
     """Exact copying and the numeric-span score with its losses, from ``diagnostics.copying``."""
-    require(frame, *FRAME)
     title = "Is the text copied faithfully?"
     return render.dots(title, frame, study, ax, axis_label="Share", notes=_NOTES)
 
 
-def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
+@QUESTION.as_findings
+def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
     """Where each system's numbers go, the largest loss first."""
-    real, name = real_rows(frame, study, *FRAME)
+    real, name = real_rows(frame, study)
     told = []
     for system, own in telling.by_system(real).items():
         share = {metric: row["estimate"] for metric, row in own.items()}
@@ -63,15 +59,3 @@ def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
             weight = share["numbers_altered"] + hidden / 3
         told.append(Finding(f"{text}.", weight))
     return telling.first_few(sorted(told, key=lambda finding: -finding.weight), "systems")
-
-
-QUESTION = Question(
-    "copying",
-    "Copying",
-    "diagnostics.copying",
-    table,
-    figure,
-    findings,
-    detects=lambda frame: (frame["metric"] == "copy_exact") & (frame["estimate"] < 1),
-    worth_drawing=lambda frame: frame["estimate"].between(0, 1, "neither").any(),
-)

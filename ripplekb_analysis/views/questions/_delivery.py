@@ -1,31 +1,34 @@
 """How many replies could not be read, and why?"""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 import pandas as pd
 
 from ...status import STATUS_NAMES
-from ...study import Study
 from .. import render
 from ..render import telling, wording
-from ..render.frames import ESTIMATE_COLUMNS, require
-from ..render.question import Question
+from ..render.frames import ESTIMATE_COLUMNS
+from ..render.question import Axes, Frame, Question, Study, Table
 from ..render.shapes import grid
-from ..render.table import Table
 from ..render.telling import real_rows
 
-FRAME = ((*ESTIMATE_COLUMNS, "count"), "diagnostics.delivery")
 
-
-def _lost(frame: pd.DataFrame) -> pd.Series:
+def _lost(frame: Frame) -> pd.Series:
     return (frame["metric"] != "ok") & (frame["count"] > 0)
 
 
-def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
+QUESTION = Question(
+    "delivery",
+    "Delivery",
+    columns=(*ESTIMATE_COLUMNS, "count"),
+    detects=_lost,
+    worth_drawing=lambda frame: _lost(frame).any(),
+)
+
+
+@QUESTION.as_table
+def table(frame: Frame, *, study: Study | None = None) -> Table:
     """Replies by status, from ``diagnostics.delivery``."""
-    require(frame, *FRAME)
     shown = frame[(frame["metric"] == "ok") | _lost(frame)]
     table = grid(
         "Delivery of replies, by cause",
@@ -41,21 +44,19 @@ def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
     return replace(table, data=frame, header=["System", "Status", *table.header[2:]])
 
 
-@render.titled
-def figure(
-    frame: pd.DataFrame, *, study: Study | None = None, ax: render.Axes | None = None
-) -> render.Axes:
+@QUESTION.as_figure
+def figure(frame: Frame, *, study: Study | None = None, ax: Axes | None = None) -> Axes:
     """Unreadable replies by cause, from ``diagnostics.delivery``."""
-    require(frame, *FRAME)
     title, label = "Why are replies unreadable?", "Share of replies that could not be read"
     met = {*frame.loc[_lost(frame), "metric"]}
     causes = [status for status in STATUS_NAMES if status in met]
     return render.stacks(title, frame, study, ax, parts=causes, axis_label=label)
 
 
-def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
+@QUESTION.as_findings
+def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
     """Who has the most unreadable replies, and why."""
-    real, name = real_rows(frame, study, *FRAME)
+    real, name = real_rows(frame, study)
     lost = real[_lost(real)].sort_values("count", ascending=False, kind="stable")
     told = []
     for system, own in telling.by_system(lost).items():
@@ -70,15 +71,3 @@ def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
     told.sort(key=lambda entry: -entry[0])
     sentences = telling.first_few((text for _, text in told), "systems with unreadable replies")
     return sentences or (["Every reply of a real system could be read."] if len(real) else [])
-
-
-QUESTION = Question(
-    "delivery",
-    "Delivery",
-    "diagnostics.delivery",
-    table,
-    figure,
-    findings,
-    detects=_lost,
-    worth_drawing=lambda frame: _lost(frame).any(),
-)

@@ -2,16 +2,23 @@
 
 import pandas as pd
 
-from ...study import Study
-from ..render.frames import records, require
-from ..render.question import Question
-from ..render.table import Row, Table
+from ..render.frames import records
+from ..render.question import Frame, Question, Study, Table
+from ..render.table import Row
 from ..render.wording import Record
 
+QUESTION = Question(
+    "disagreements",
+    "Disagreements in review",
+    "benchmark.review_judgements",
+    columns=("stage", "first", "second", "ruling"),
+    explorable=False,
+)
 
-def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
+
+@QUESTION.as_table
+def table(frame: Frame, *, study: Study | None = None) -> Table:
     """Where the two checks of the key differ, from ``benchmark.review_judgements``."""
-    require(frame, ("stage", "first", "second", "ruling"), "benchmark.review_judgements")
     differing = frame[(frame["stage"] == "check") & (frame["first"] != frame["second"])]
     body: list[Row] = [
         [
@@ -30,12 +37,3 @@ def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
 def _subject(row: Record) -> str:
     unit_id, source = row["unit_id"], row["depends_on"]
     return f"edge {source} to {unit_id}" if source else f"unit {unit_id}"
-
-
-QUESTION = Question(
-    "disagreements",
-    "Disagreements in review",
-    "benchmark.review_judgements",
-    table,
-    explorable=False,
-)

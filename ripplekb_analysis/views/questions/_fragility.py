@@ -1,24 +1,20 @@
 """How many items would overturn each finding?"""
 
-from __future__ import annotations
-
-import pandas as pd
-
-from ...study import Study
 from .. import render
 from ..render import pairs, wording
-from ..render.frames import CAPTION, records, require
-from ..render.question import Question
+from ..render.frames import CAPTION, records
+from ..render.question import Axes, Frame, Question, Study, Table
 from ..render.shapes import ITEMS, Cell, count_of, listing, p_of
-from ..render.table import Table
 from ..render.telling import real_rows
 
-FRAME = (("system", "baseline", "claim", "items_to_overturn"), "diagnostics.fragility")
+QUESTION = Question(
+    "fragility", "Fragility", columns=("system", "baseline", "claim", "items_to_overturn")
+)
 
 
-def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
+@QUESTION.as_table
+def table(frame: Frame, *, study: Study | None = None) -> Table:
     """The findings, the most fragile first, from ``diagnostics.fragility``."""
-    require(frame, *FRAME)
     columns: dict[str, Cell] = {
         "Claim": wording.claim,
         "Lead": lambda row: wording.difference(row["estimate"], row["metric"]),
@@ -42,12 +38,9 @@ def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
     )
 
 
-@render.titled
-def figure(
-    frame: pd.DataFrame, *, study: Study | None = None, ax: render.Axes | None = None
-) -> render.Axes:
+@QUESTION.as_figure
+def figure(frame: Frame, *, study: Study | None = None, ax: Axes | None = None) -> Axes:
     """The share of items that would overturn each finding, from ``diagnostics.fragility``."""
-    require(frame, *FRAME)
     shown, note = pairs.first_pairs(frame.sort_values("share", kind="stable"), "most fragile")
     shown = shown.assign(level=shown["items_to_level"] / shown["n_items"])
     shown = pairs.against_baselines(shown, study)
@@ -67,9 +60,10 @@ def figure(
     )
 
 
-def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
+@QUESTION.as_findings
+def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
     """The finding that the fewest items would overturn."""
-    real, name = real_rows(frame, study, *FRAME)
+    real, name = real_rows(frame, study)
     if real.empty:
         return ["No difference is established, so there is none to overturn."]
     row = records(real.sort_values("items_to_overturn", kind="stable"))[0]
@@ -84,6 +78,3 @@ def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
     if row["n_sources"] < row["n_items"]:
         changed += f", from {wording.counted(row['sources_to_overturn'], 'source')},"
     return [f"The {which} is {claim}: a change to {changed} would overturn it."]
-
-
-QUESTION = Question("fragility", "Fragility", "diagnostics.fragility", table, figure, findings)

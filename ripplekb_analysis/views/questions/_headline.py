@@ -1,31 +1,27 @@
 """How does each system score?"""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from math import isclose
 
 import pandas as pd
 
 from ...metrics import HEADLINE_METRICS
-from ...study import Study
 from .. import render
 from ..render import frames, origins, telling, wording
 from ..render.coverage import unscored
-from ..render.frames import ESTIMATE_COLUMNS, require
-from ..render.question import Question
+from ..render.question import Axes, Frame, Question, Study, Table
 from ..render.roster import Block, Roster
 from ..render.shapes import ITEMS, count_of, grid
-from ..render.table import Table
 from ..render.telling import Finding, real_rows
 from ..render.wording import Record
 
-FRAME = (ESTIMATE_COLUMNS, "estimate")
+QUESTION = Question(
+    "headline", "Scores", "estimate", figure_name="intervals", chance="diagnostics.chance"
+)
 
 
-def table(
-    frame: pd.DataFrame, *, study: Study | None = None, chance: pd.DataFrame | None = None
-) -> Table:
+@QUESTION.as_table
+def table(frame: Frame, *, study: Study | None = None, chance: Frame | None = None) -> Table:
     """Systems ranked by completion, then recall, with intervals.
 
     Only systems that cover the same items are ranked together. The others, and scripted controls,
@@ -40,7 +36,6 @@ def table(
     chance : DataFrame, optional
         The result of ``diagnostics.chance``, to show under the ranked systems.
     """
-    require(frame, *FRAME)
     totals, notes = dict(ITEMS), []
     if "n_readable" in frame and frame["n_readable"].notna().any():
         totals["Readable"] = count_of("n_readable")
@@ -52,14 +47,10 @@ def table(
     return grid(title, frame, study, totals=totals, rank_by=ranking, chance=chance, notes=notes)
 
 
-@render.titled
+@QUESTION.as_figure
 def figure(
-    frame: pd.DataFrame,
-    *,
-    study: Study | None = None,
-    ax: render.Axes | None = None,
-    chance: pd.DataFrame | None = None,
-) -> render.Axes:
+    frame: Frame, *, study: Study | None = None, ax: Axes | None = None, chance: Frame | None = None
+) -> Axes:
     """Each system's scores with their intervals, in the order of the headline table.
 
     Parameters
@@ -73,16 +64,16 @@ def figure(
     chance : DataFrame, optional
         The result of ``diagnostics.chance``.
     """
-    require(frame, *FRAME)
     title = f"{origins.kind(frame)} scores"
     metrics = frames.metrics_of(frame)
     label = "Score" if len(metrics) > 1 else None
     return render.dots(title, frame, study, ax, axis_label=label, rank_by=metrics, chance=chance)
 
 
-def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
+@QUESTION.as_findings
+def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
     """The top score, and what qualifies the ranking. Only ``ranks`` says who is ahead."""
-    real, name = real_rows(frame, study, *FRAME)
+    real, name = real_rows(frame, study)
     real = real[real["estimate"].notna()]
     sentences = []
     for group, part in frames.groups(real, frames.group_columns(frame)):
@@ -141,15 +132,3 @@ def _caveats(blocks: list[Block], name: Callable[[str], str]) -> Iterator[str]:
     ]:
         text = f"Unreadable or absent replies score zero for {wording.listed(unread, 3)}."
         yield Finding(text, lost[0][0])
-
-
-QUESTION = Question(
-    "headline",
-    "Scores",
-    "estimate",
-    table,
-    figure,
-    findings,
-    figure_name="intervals",
-    chance="diagnostics.chance",
-)

@@ -1,18 +1,23 @@
 """How much of the key did a review change?"""
 
-import pandas as pd
-
-from ...study import Study
 from ..render import wording
-from ..render.frames import records, require
-from ..render.question import Question
-from ..render.table import Row, Table
+from ..render.frames import records
+from ..render.question import Frame, Question, Study, Table
+from ..render.table import Row
 from ..render.telling import Finding
 
+QUESTION = Question(
+    "key_changes",
+    "Changes to the key",
+    "benchmark.key_changes",
+    columns=("item_id", "added", "removed", "changed"),
+    explorable=False,
+)
 
-def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
+
+@QUESTION.as_table
+def table(frame: Frame, *, study: Study | None = None) -> Table:
     """The items whose key a review changed, from ``benchmark.key_changes``."""
-    require(frame, ("item_id", "added", "removed", "changed"), "benchmark.key_changes")
     changed = frame[frame["changed"] | (frame["edges_rejected"] > 0)]
     body: list[Row] = [
         [
@@ -29,22 +34,12 @@ def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
     return Table("Changes to the key", frame, header, body or ["None"], notes, (0, 1, 2, 6))
 
 
-def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
+@QUESTION.as_findings
+def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
     """How much of the key a review changed, from ``benchmark.key_changes``."""
-    require(frame, ("changed",), "benchmark.key_changes")
     changed, reviewed = frame["changed"].sum(), wording.counted(len(frame), "item")
     text = f"Review changed the affected units of {changed:,} of the {reviewed} reviewed."
     told: list[str] = [Finding(text, changed / max(len(frame), 1))]
     if study and (rest := len(study.items) - len(frame)) > 0:
         told.append(f"The key of the other {wording.counted(rest, 'item')} was not reviewed.")
     return told
-
-
-QUESTION = Question(
-    "key_changes",
-    "Changes to the key",
-    "benchmark.key_changes",
-    table,
-    findings=findings,
-    explorable=False,
-)

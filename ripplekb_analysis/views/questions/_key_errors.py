@@ -1,24 +1,25 @@
 """What if the answer key has errors?"""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 import pandas as pd
 
-from ...study import Study
 from .. import render
 from ..render import frames, wording
-from ..render.frames import ESTIMATE_COLUMNS, of_metric, records, require
-from ..render.question import Question
+from ..render.frames import ESTIMATE_COLUMNS, of_metric, records
+from ..render.question import Axes, Frame, Question, Study, Table
 from ..render.shapes import grid
-from ..render.table import Table
 from ..render.telling import real_rows
 from ..render.wording import Record
 
-FRAME = ((*ESTIMATE_COLUMNS, "error", "share", "order_kept"), "diagnostics.key_errors")
 _SPREAD = (
     "These errors are simulated, not found. Their ranges show how far single wrong keys spread."
+)
+QUESTION = Question(
+    "key_errors",
+    "Errors in the key",
+    columns=(*ESTIMATE_COLUMNS, "error", "share", "order_kept"),
+    explorable=False,
 )
 
 
@@ -28,9 +29,9 @@ def _error(row: Record) -> str:
     return names.get(row["error"], f"{share} of {row['error']}")
 
 
-def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
+@QUESTION.as_table
+def table(frame: Frame, *, study: Study | None = None) -> Table:
     """Scores and ranks under supposed errors in the key, from ``diagnostics.key_errors``."""
-    require(frame, *FRAME)
 
     def cell(row: Record) -> str:
         text = wording.with_interval(row)
@@ -46,16 +47,11 @@ def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
     return replace(table, data=frame)
 
 
-@render.titled
+@QUESTION.as_figure
 def figure(
-    frame: pd.DataFrame,
-    *,
-    study: Study | None = None,
-    ax: render.Axes | None = None,
-    metric: str | None = None,
-) -> render.Axes:
+    frame: Frame, *, study: Study | None = None, ax: Axes | None = None, metric: str | None = None
+) -> Axes:
     """Completion, or ``metric``, under simulated errors, from ``diagnostics.key_errors``."""
-    require(frame, *FRAME)
     frame = of_metric(frame, metric)
     signed = frame["share"].fillna(0).where(frame["error"] != "edges dropped", -frame["share"])
     shares = sorted(signed.unique())
@@ -75,9 +71,10 @@ def figure(
     )
 
 
-def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
+@QUESTION.as_findings
+def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
     """The system that the largest error of each kind moves most, and whether the top one stays."""
-    real, name = real_rows(frame, study, *FRAME)
+    real, name = real_rows(frame, study)
     real = real[real["metric"] == "complete"]
     given = real[real["error"] == "none"].set_index("system")["estimate"]
     sentences = []
@@ -96,14 +93,3 @@ def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
             text += f" {name(leader['system'])} keeps its top place under {kept} of the keys."
         sentences.append(text)
     return sentences
-
-
-QUESTION = Question(
-    "key_errors",
-    "Errors in the key",
-    "diagnostics.key_errors",
-    table,
-    figure,
-    findings,
-    explorable=False,
-)

@@ -1,28 +1,27 @@
 """Where does one system overtake another as the budget grows?"""
 
-from __future__ import annotations
-
-import pandas as pd
-
-from ...study import Study
 from ..render import frames, wording
-from ..render.frames import records, require
-from ..render.question import Question
+from ..render.frames import records
+from ..render.question import Frame, Question, Study, Table
 from ..render.shapes import Cell, listing
-from ..render.table import Table
 from ..render.telling import real_rows
 from ..render.wording import Record
 
-FRAME = (("metric", "budget_before", "budget_after", "gap_after"), "diagnostics.order_changes")
+QUESTION = Question(
+    "order_changes",
+    "Changes of order",
+    columns=("metric", "budget_before", "budget_after", "gap_after"),
+    explorable=False,
+)
 
 
 def _between(row: Record) -> str:
     return f"{row['budget_before']:g}G and {row['budget_after']:g}G"
 
 
-def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
+@QUESTION.as_table
+def table(frame: Frame, *, study: Study | None = None) -> Table:
     """The crossings of a budget curve, from ``diagnostics.order_changes``."""
-    require(frame, *FRAME)
     columns: dict[str, Cell] = {
         "Between budgets": _between,
         "Gap before": lambda row: wording.difference(row["gap_before"], row["metric"]),
@@ -33,9 +32,10 @@ def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
     return listing(title, frame, study, columns, by=["metric"], names=names, notes=[note])
 
 
-def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
+@QUESTION.as_findings
+def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
     """The widest crossing in each metric, said to be untested."""
-    real, name = real_rows(frame, study, *FRAME)
+    real, name = real_rows(frame, study)
     sentences = []
     for group, part in frames.groups(real, ["metric"]):
         row = max(records(part), key=lambda row: min(-row["gap_before"], row["gap_after"]))
@@ -44,13 +44,3 @@ def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
             f"{name(row['baseline'])} between {_between(row)}; no crossing is tested."
         )
     return sentences or ["No system overtakes another as the budget grows."]
-
-
-QUESTION = Question(
-    "order_changes",
-    "Changes of order",
-    "diagnostics.order_changes",
-    table,
-    findings=findings,
-    explorable=False,
-)

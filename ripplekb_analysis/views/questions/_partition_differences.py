@@ -1,31 +1,31 @@
 """Does a system score differently in two partitions?"""
 
-from __future__ import annotations
-
 import numpy as np
-import pandas as pd
 
-from ...study import Study
 from .. import render
 from ..render import frames, telling, wording
-from ..render.frames import CAPTION, ESTIMATE_COLUMNS, of_metric, records, require
-from ..render.question import Question
+from ..render.frames import CAPTION, ESTIMATE_COLUMNS, of_metric, records
+from ..render.question import Axes, Frame, Question, Study, Table
 from ..render.roster import Roster
 from ..render.shapes import Cell, listing, p_of
-from ..render.table import Table
 from ..render.telling import Finding, real_rows
 from ..render.wording import Record
 
-FRAME = ((*ESTIMATE_COLUMNS, "other", "finding", "planned"), "diagnostics.partition_differences")
+QUESTION = Question(
+    "partition_differences",
+    "Partition differences",
+    columns=(*ESTIMATE_COLUMNS, "other", "finding", "planned"),
+    worth_drawing=lambda frame: frame["finding"].any(),
+)
 
 
 def _pair(row: Record) -> str:
     return f"{row['partition']} − {row['other']}"
 
 
-def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
+@QUESTION.as_table
+def table(frame: Frame, *, study: Study | None = None) -> Table:
     """Each system's differences between partitions, the planned contrast first."""
-    require(frame, *FRAME)
     columns: dict[str, Cell] = {
         "Partitions": _pair,
         "Difference": lambda row: wording.with_interval(row, signed=True),
@@ -45,16 +45,11 @@ def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
     return listing(title, frame, study, columns, by=by, shown=shown, text=text, notes=notes)
 
 
-@render.titled
+@QUESTION.as_figure
 def figure(
-    frame: pd.DataFrame,
-    *,
-    study: Study | None = None,
-    ax: render.Axes | None = None,
-    metric: str | None = None,
-) -> render.Axes:
+    frame: Frame, *, study: Study | None = None, ax: Axes | None = None, metric: str | None = None
+) -> Axes:
     """Gaps in completion, or ``metric``, from ``diagnostics.partition_differences``."""
-    require(frame, *FRAME)
     frame = of_metric(frame, metric)
     return render.dots(
         "Do scores differ between partitions?",
@@ -69,9 +64,10 @@ def figure(
     )
 
 
-def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
+@QUESTION.as_findings
+def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
     """The differences that are findings, the planned contrast first, or the gap left open."""
-    real, name = real_rows(frame, study, *FRAME)
+    real, name = real_rows(frame, study)
     real = real[real["p_adjusted"].notna()]
     found = real[real["finding"]].sort_values(["planned", "p_adjusted"], ascending=[False, True])
     sentences = (
@@ -96,14 +92,3 @@ def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
     if not any(real.get("could_reject", [True])):
         text += " With so few items the test could not have rejected."
     return [text]
-
-
-QUESTION = Question(
-    "partition_differences",
-    "Partition differences",
-    "diagnostics.partition_differences",
-    table,
-    figure,
-    findings,
-    worth_drawing=lambda frame: frame["finding"].any(),
-)

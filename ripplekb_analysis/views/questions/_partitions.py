@@ -1,28 +1,33 @@
 """How does each system score in each partition?"""
 
-from __future__ import annotations
-
-import pandas as pd
-
 from ...diagnostics import requirements
-from ...study import Study
 from .. import render
 from ..render import frames, telling, wording
 from ..render.extremes import clear_gaps
-from ..render.frames import ESTIMATE_COLUMNS, of_metric, require
-from ..render.question import Question
+from ..render.frames import ESTIMATE_COLUMNS, of_metric
+from ..render.question import Axes, Frame, Question, Study, Table
 from ..render.shapes import ITEMS, grid
-from ..render.table import Table
 from ..render.telling import real_rows
 
-FRAME = ((*ESTIMATE_COLUMNS, "partition"), 'estimate(scores, by="partition")')
 _TITLE = "Computed scores in each partition"
 _MOST_COLUMNS = 6
+QUESTION = Question(
+    "partitions",
+    "By partition",
+    "estimate",
+    columns=(*ESTIMATE_COLUMNS, "partition"),
+    keywords={"by": "partition"},
+    chance="diagnostics.chance",
+    check=lambda study: requirements.require(
+        study, lambda one: len(one.partitions) > 1, "A table by partition", "a second partition"
+    ),
+    worth_drawing=lambda frame: frame["partition"].nunique() > 1,
+)
 
 
-def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
+@QUESTION.as_table
+def table(frame: Frame, *, study: Study | None = None) -> Table:
     """Scores with a column per partition, or a row if there are many."""
-    require(frame, *FRAME)
     sizes = frame.groupby("partition", sort=False, observed=True)["n_items"].max()
     if len(sizes) > _MOST_COLUMNS:
         return grid(_TITLE, frame, study, down="partition", totals=ITEMS, rank_by=())
@@ -32,24 +37,24 @@ def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
     return grid(_TITLE, frame, study, across="partition", down="metric", rank_by=(), notes=[note])
 
 
-@render.titled
+@QUESTION.as_figure
 def figure(
-    frame: pd.DataFrame,
+    frame: Frame,
     *,
     study: Study | None = None,
-    ax: render.Axes | None = None,
+    ax: Axes | None = None,
     metric: str | None = None,
-    chance: pd.DataFrame | None = None,
-) -> render.Axes:
+    chance: Frame | None = None,
+) -> Axes:
     """Completion, or ``metric``, in each partition. ``chance`` is the pooled level."""
-    require(frame, *FRAME)
     frame = of_metric(frame, metric)
     return render.dots(_TITLE, frame, study, ax, series="partition", rank_by=(), chance=chance)
 
 
-def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
+@QUESTION.as_findings
+def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
     """The clear gaps in completion. ``partition_differences`` tests every gap."""
-    real, name = real_rows(frame, study, *FRAME)
+    real, name = real_rows(frame, study)
     sentences = (
         f"For {name(low['system'])}, {wording.metric_noun(low['metric'])} runs from "
         f"{wording.with_interval(low)} in {low['partition']} to {wording.with_interval(high)} in "
@@ -57,23 +62,3 @@ def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
         for high, low in clear_gaps(of_metric(real, None))
     )
     return telling.first_few(sentences, "such systems")
-
-
-def _check(study: Study) -> None:
-    requirements.require(
-        study, lambda one: len(one.partitions) > 1, "A table by partition", "a second partition"
-    )
-
-
-QUESTION = Question(
-    "partitions",
-    "By partition",
-    "estimate",
-    table,
-    figure,
-    findings,
-    keywords={"by": "partition"},
-    chance="diagnostics.chance",
-    check=_check,
-    worth_drawing=lambda frame: frame["partition"].nunique() > 1,
-)

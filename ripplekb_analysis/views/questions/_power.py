@@ -1,24 +1,25 @@
 """How small a difference could this study detect, and how many items would another need?"""
 
-from __future__ import annotations
-
 from functools import partial
 
 import numpy as np
 import pandas as pd
 
-from ...study import Study
 from .. import render
 from ..render import frames, pairs, telling, wording
-from ..render.frames import of_metric, require
-from ..render.question import Question
+from ..render.frames import of_metric
+from ..render.question import Axes, Frame, Question, Study, Table
 from ..render.roster import Roster
 from ..render.shapes import Cell, count_of, listing
-from ..render.table import Table
 from ..render.telling import real_rows
 from ..render.wording import Record
 
-FRAME = (("system", "rival", "detectable", "items_needed"), "diagnostics.power")
+QUESTION = Question(
+    "power",
+    "Power",
+    columns=("system", "rival", "detectable", "items_needed"),
+    worth_drawing=lambda frame: frame["detectable"].notna().any(),
+)
 
 
 def _signed(row: Record, column: str) -> float:
@@ -26,9 +27,9 @@ def _signed(row: Record, column: str) -> float:
     return row[column] * np.sign(row["rival"] - row["estimate"])
 
 
-def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
+@QUESTION.as_table
+def table(frame: Frame, *, study: Study | None = None) -> Table:
     """What the study can detect from each system's own score, from ``diagnostics.power``."""
-    require(frame, *FRAME)
 
     def detectable(column: str) -> Cell:
         return lambda row: (
@@ -56,16 +57,11 @@ def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
     return listing(title, frame, study, columns, by=["metric"], shown=shown, notes=notes)
 
 
-@render.titled
+@QUESTION.as_figure
 def figure(
-    frame: pd.DataFrame,
-    *,
-    study: Study | None = None,
-    ax: render.Axes | None = None,
-    metric: str | None = None,
-) -> render.Axes:
+    frame: Frame, *, study: Study | None = None, ax: Axes | None = None, metric: str | None = None
+) -> Axes:
     """The nearest rival that each system could be told from, in completion or ``metric``."""
-    require(frame, *FRAME)
     frame = of_metric(frame, metric)
     columns = {"detectable": "One planned test", "detectable_adjusted": "Corrected for all pairs"}
     signed = frame.assign(**{name: _signed(frame, name) for name in columns})
@@ -83,9 +79,10 @@ def figure(
     )
 
 
-def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
+@QUESTION.as_findings
+def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
     """The range of detectable differences, and of items needed."""
-    real, _ = real_rows(frame, study, *FRAME)
+    real, _ = real_rows(frame, study)
     opening = f"With {wording.stated_percent(wording.only(frame, 'target'))} power"
     sentences = []
     for group, part in frames.groups(real, ["metric"]):
@@ -103,14 +100,3 @@ def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
             )
         sentences.append(f"{text}.")
     return sentences
-
-
-QUESTION = Question(
-    "power",
-    "Power",
-    "diagnostics.power",
-    table,
-    figure,
-    findings,
-    worth_drawing=lambda frame: frame["detectable"].notna().any(),
-)

@@ -1,28 +1,25 @@
 """Which system could be the best?"""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 import numpy as np
-import pandas as pd
 
-from ...study import Study
 from ..render import frames, telling, wording
-from ..render.frames import records, require
-from ..render.question import Question
+from ..render.frames import records
+from ..render.question import Frame, Question, Study, Table
 from ..render.roster import Roster
 from ..render.shapes import ITEMS, Cell, grid
-from ..render.table import Table
 from ..render.telling import Finding, real_rows
 from ..render.wording import Record
 
-FRAME = (("system", "metric", "rank_low", "rank_high"), "diagnostics.ranks")
+QUESTION = Question(
+    "ranks", "Who could be the best", columns=("system", "metric", "rank_low", "rank_high")
+)
 
 
-def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
+@QUESTION.as_table
+def table(frame: Frame, *, study: Study | None = None) -> Table:
     """The places that the paired tests leave open, from ``diagnostics.ranks``."""
-    require(frame, *FRAME)
 
     def places(row: Record) -> str:
         return telling.extent([row["rank_low"], row["rank_high"]])
@@ -32,11 +29,12 @@ def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
     return grid(title, frame, study, cell=places, totals=ITEMS, notes=[note])
 
 
+@QUESTION.as_findings
 def findings(
-    frame: pd.DataFrame, *, study: Study | None = None, estimates: pd.DataFrame | None = None
+    frame: Frame, *, study: Study | None = None, estimates: Frame | None = None
 ) -> list[str]:
     """Who leads and how sure that is. ``estimates``, from ``estimate``, adds the intervals."""
-    real, name = real_rows(frame, study, *FRAME)
+    real, name = real_rows(frame, study)
     intervals = {} if estimates is None else telling.by_system(estimates)
     order = Roster(frame, study).order
 
@@ -83,6 +81,3 @@ def _standing(rows: list[Record], what: str, name: Callable[[str], str], score: 
     if rivals:
         return f"{opening}, but paired tests name no single leader: {rivals} could be the best too."
     return f"{opening}. Paired tests put every other system behind some rival, but not this one."
-
-
-QUESTION = Question("ranks", "Who could be the best", "diagnostics.ranks", table, findings=findings)

@@ -1,42 +1,45 @@
 """Does finding most of the affected units mean finding all of them?"""
 
-from __future__ import annotations
-
-import pandas as pd
-
-from ...diagnostics import requirements
+from ...diagnostics.requirements import require_column
 from ...errors import UnsupportedError
 from ...metrics import HEADLINE_METRICS
-from ...study import Study
 from .. import render
 from ..render import frames, origins, telling, wording
-from ..render.frames import ESTIMATE_COLUMNS, require
-from ..render.question import Question
+from ..render.question import Axes, Frame, Question, Study
 from ..render.telling import Finding, real_rows
 
-FRAME = (ESTIMATE_COLUMNS, "estimate")
 _LEAST_GAP = 0.1
 
 
-@render.titled
+def _has_both(frame: Frame) -> bool:
+    return {*HEADLINE_METRICS} <= {*frame.loc[frame["estimate"].notna(), "metric"]}
+
+
+QUESTION = Question(
+    "recall_against_completion",
+    "Recall against completion",
+    "estimate",
+    chance="diagnostics.chance",
+    check=lambda study: require_column(study, "Recall against completion", "recall"),
+    worth_drawing=_has_both,
+)
+
+
+@QUESTION.as_figure
 def figure(
-    frame: pd.DataFrame,
-    *,
-    study: Study | None = None,
-    ax: render.Axes | None = None,
-    chance: pd.DataFrame | None = None,
-) -> render.Axes:
+    frame: Frame, *, study: Study | None = None, ax: Axes | None = None, chance: Frame | None = None
+) -> Axes:
     """Each system as a point of recall and completion, from ``estimate``."""
-    require(frame, *FRAME)
     if not _has_both(frame):
         raise UnsupportedError("This figure needs both recall and completion.")
     title = f"Recall against completion, as {origins.kind(frame).lower()}"
     return render.plane(title, frame, study, ax, chance=chance)
 
 
-def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
+@QUESTION.as_findings
+def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
     """The system of highest recall among those whose completion lies well below it."""
-    real, name = real_rows(frame, study, *FRAME)
+    real, name = real_rows(frame, study)
     if frames.group_columns(real):
         return []
     scores = [
@@ -52,23 +55,3 @@ def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
         f"affected units on average, but all of them in {wording.percent(complete)} of items."
     )
     return [Finding(text, recall * (recall - complete))]
-
-
-def _has_both(frame: pd.DataFrame) -> bool:
-    return {*HEADLINE_METRICS} <= {*frame.loc[frame["estimate"].notna(), "metric"]}
-
-
-def _check(study: Study) -> None:
-    requirements.require_column(study, "Recall against completion", "recall")
-
-
-QUESTION = Question(
-    "recall_against_completion",
-    "Recall against completion",
-    "estimate",
-    figure=figure,
-    findings=findings,
-    chance="diagnostics.chance",
-    check=_check,
-    worth_drawing=_has_both,
-)

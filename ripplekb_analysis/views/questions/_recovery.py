@@ -1,24 +1,23 @@
 """Is the edited sentence found as often as the units downstream of it?"""
 
-from __future__ import annotations
-
-import pandas as pd
-
-from ...study import Study
 from .. import render
 from ..render import telling, variants, wording
-from ..render.frames import ESTIMATE_COLUMNS, of_metric, require
-from ..render.question import Question
+from ..render.frames import of_metric
+from ..render.question import Axes, Frame, Question, Study, Table
 from ..render.shapes import ITEMS, grid
-from ..render.table import Table
 from ..render.telling import Finding, real_rows
 
-FRAME = (ESTIMATE_COLUMNS, "diagnostics.recovery")
+QUESTION = Question(
+    "recovery",
+    "Edit and downstream",
+    chance="diagnostics.chance",
+    detects=lambda frame: (frame["metric"] == "edit_gap") & (frame["estimate"] < 0),
+)
 
 
-def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
+@QUESTION.as_table
+def table(frame: Frame, *, study: Study | None = None) -> Table:
     """The edited sentence against its consequences, from ``diagnostics.recovery``."""
-    require(frame, *FRAME)
     title = "Recovery of the edited sentence and of downstream units"
     notes = ["The gap is paired by item; below zero, the edited sentence is found less often."]
     totals = {}
@@ -29,16 +28,11 @@ def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
     return grid(title, frame, study, totals=totals, notes=notes)
 
 
-@render.titled
+@QUESTION.as_figure
 def figure(
-    frame: pd.DataFrame,
-    *,
-    study: Study | None = None,
-    ax: render.Axes | None = None,
-    chance: pd.DataFrame | None = None,
-) -> render.Axes:
+    frame: Frame, *, study: Study | None = None, ax: Axes | None = None, chance: Frame | None = None
+) -> Axes:
     """Both shares found. ``chance`` is from ``diagnostics.chance``, and holds for either."""
-    require(frame, *FRAME)
     return render.dots(
         "Is the edited sentence found as often as its consequences?",
         variants.with_change(frame, frame["metric"] == "edit_gap"),
@@ -56,9 +50,10 @@ def _is_clear(gap: wording.Record, widening: float) -> bool:
     return abs(gap["estimate"]) > widening * abs(gap["estimate"] - inner_end)
 
 
-def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
+@QUESTION.as_findings
+def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
     """The widest gap each way, among those that are more than noise."""
-    real, name = real_rows(frame, study, *FRAME)
+    real, name = real_rows(frame, study)
     systems = [own for own in telling.by_system(real).values() if "edit_gap" in own]
     widening = telling.widening(frame, len(systems))
     clear = [own for own in systems if _is_clear(own["edit_gap"], widening)]
@@ -76,15 +71,3 @@ def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
             sentences.append(Finding(text, weight * gap))
     none = "No real system clearly finds the edited sentence more or less often than the rest."
     return sentences or [none] * bool(systems)
-
-
-QUESTION = Question(
-    "recovery",
-    "Edit and downstream",
-    "diagnostics.recovery",
-    table,
-    figure,
-    findings,
-    chance="diagnostics.chance",
-    detects=lambda frame: (frame["metric"] == "edit_gap") & (frame["estimate"] < 0),
-)

@@ -1,25 +1,19 @@
 """Does recovery fall with distance from the edit?"""
 
-from __future__ import annotations
-
-import pandas as pd
-
-from ...study import Study
 from .. import render
 from ..render import telling, wording
 from ..render.extremes import clear_gaps
-from ..render.frames import ESTIMATE_COLUMNS, require
-from ..render.question import Question
+from ..render.frames import ESTIMATE_COLUMNS
+from ..render.question import Axes, Frame, Question, Study, Table
 from ..render.shapes import grid
-from ..render.table import Table
 from ..render.telling import real_rows
 
-FRAME = ((*ESTIMATE_COLUMNS, "hops"), "diagnostics.recovery_by_hops")
+QUESTION = Question("recovery_by_hops", "Hops from the edit", columns=(*ESTIMATE_COLUMNS, "hops"))
 
 
-def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
+@QUESTION.as_table
+def table(frame: Frame, *, study: Study | None = None) -> Table:
     """Recall at each distance from the edit, from ``diagnostics.recovery_by_hops``."""
-    require(frame, *FRAME)
     sizes = frame.groupby("hops")["n_items"].max()
     labels = {hops: wording.hops(hops) for hops in sizes.index}
     counts = ", ".join(f"{labels[hops].lower()} {n:,}" for hops, n in sizes.items())
@@ -28,20 +22,18 @@ def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
     return grid(title, frame, study, across="hops", labels=labels, rank_by=(), notes=[note])
 
 
-@render.titled
-def figure(
-    frame: pd.DataFrame, *, study: Study | None = None, ax: render.Axes | None = None
-) -> render.Axes:
+@QUESTION.as_figure
+def figure(frame: Frame, *, study: Study | None = None, ax: Axes | None = None) -> Axes:
     """Recall at each distance from the edit, from ``diagnostics.recovery_by_hops``."""
-    require(frame, *FRAME)
     ticks = {hops: f"{hops:g}" if hops else "Edit" for hops in sorted(frame["hops"].unique())}
     title, label = "How far from the edit do systems reach?", "Hops from the edit"
     return render.curves(title, frame, study, ax, x="hops", x_label=label, ticks=ticks)
 
 
-def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
+@QUESTION.as_findings
+def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
     """The clear changes in recall among the downstream units, the largest first."""
-    real, name = real_rows(frame, study, *FRAME)
+    real, name = real_rows(frame, study)
     sentences = []
     for high, low in clear_gaps(real[real["hops"] > 0]):
         near, far = sorted((high, low), key=lambda row: row["hops"])
@@ -52,13 +44,3 @@ def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
         )
     none = "No real system's recall clearly changes with distance from the edit."
     return telling.first_few(sentences, "such systems") or [none] * bool(len(real))
-
-
-QUESTION = Question(
-    "recovery_by_hops",
-    "Hops from the edit",
-    "diagnostics.recovery_by_hops",
-    table,
-    figure,
-    findings,
-)

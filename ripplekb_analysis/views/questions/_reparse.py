@@ -1,23 +1,22 @@
 """What would a more lenient reading of the same replies restore?"""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
-import pandas as pd
-
-from ...study import Study
-from .. import render
 from ..render import variants
-from ..render.frames import of_metric, require
-from ..render.question import Question
-from ..render.table import Table
+from ..render.frames import of_metric
+from ..render.question import Axes, Frame, Question, Study, Table
 from ..render.telling import real_rows
 
-FRAME = (variants.COLUMNS, "diagnostics.reparse")
+QUESTION = Question(
+    "reparse",
+    "Replies read again",
+    columns=variants.COLUMNS,
+    detects=variants.moved,
+    worth_drawing=variants.any_moved,
+)
 
 
-def _needed(frame: pd.DataFrame) -> pd.DataFrame:
+def _needed(frame: Frame) -> Frame:
     """The frame without the extract parser's rows, if they only repeat those with no fence."""
     extracted = frame[frame["variant"] == "extract"].set_index(["system", "metric"])["estimate"]
     unfenced = frame[frame["variant"] == "unfence"].set_index(["system", "metric"])["estimate"]
@@ -25,9 +24,9 @@ def _needed(frame: pd.DataFrame) -> pd.DataFrame:
     return frame[~frame["variant"].str.startswith("extract")] if same else frame
 
 
-def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
+@QUESTION.as_table
+def table(frame: Frame, *, study: Study | None = None) -> Table:
     """Strict scores beside those of the lenient parsers, for the systems that they change."""
-    require(frame, *FRAME)
     shown = _needed(frame)
     notes = ["The same replies are read again. The strict score remains the primary one."]
     changed = shown["system"].isin(shown.loc[variants.moved(shown), "system"])
@@ -40,24 +39,20 @@ def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
     return replace(table, data=frame)
 
 
-@render.titled
+@QUESTION.as_figure
 def figure(
-    frame: pd.DataFrame,
-    *,
-    study: Study | None = None,
-    ax: render.Axes | None = None,
-    metric: str | None = None,
-) -> render.Axes:
+    frame: Frame, *, study: Study | None = None, ax: Axes | None = None, metric: str | None = None
+) -> Axes:
     """Completion, or ``metric``, under each parser, from ``diagnostics.reparse``."""
-    require(frame, *FRAME)
     note = "On the right: the paired change when a code fence is stripped."
     shown = of_metric(_needed(frame), metric)
     return variants.figure("What does strict parsing cost?", shown, study, ax, note)
 
 
-def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
+@QUESTION.as_findings
+def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
     """What stripping code fences restores, and what extracting the JSON adds to that."""
-    real, name = real_rows(frame, study, *FRAME)
+    real, name = real_rows(frame, study)
     present = {*_needed(real)["variant"]}
     sentences = []
     if "unfence" in present:
@@ -69,15 +64,3 @@ def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
         action += " as well" * (before == "unfence")
         sentences += variants.findings(real, name, action, before, "extract")
     return sentences
-
-
-QUESTION = Question(
-    "reparse",
-    "Replies read again",
-    "diagnostics.reparse",
-    table,
-    figure,
-    findings,
-    detects=variants.moved,
-    worth_drawing=variants.any_moved,
-)

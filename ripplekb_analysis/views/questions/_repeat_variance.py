@@ -1,30 +1,28 @@
 """How much would a second run differ?"""
 
-from __future__ import annotations
-
 import pandas as pd
 
-from ...study import Study
 from .. import render
 from ..render import frames, pairs, telling, wording
-from ..render.frames import of_metric, records, require
-from ..render.question import Question
+from ..render.frames import of_metric, records
+from ..render.question import Axes, Frame, Question, Study, Table
 from ..render.roster import Roster
 from ..render.shapes import ITEMS, Cell, count_of, listing
-from ..render.table import Table
 from ..render.telling import real_rows
 from ..render.wording import Record
 
-FRAME = (("system", "generation_share", "always_complete"), "diagnostics.repeat_variance")
+QUESTION = Question(
+    "repeat_variance", "Repeated runs", columns=("system", "generation_share", "always_complete")
+)
 
 
 def _always(row: Record) -> str:
     return wording.with_interval(frames.as_estimate(row, "complete", "always_complete", "always"))
 
 
-def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
+@QUESTION.as_table
+def table(frame: Frame, *, study: Study | None = None) -> Table:
     """Variance from sources and from generation, from ``diagnostics.repeat_variance``."""
-    require(frame, *FRAME)
 
     def variance(column: str) -> Cell:
         return lambda row: f"{row[column]:.4f}" if pd.notna(row[column]) else wording.UNDEFINED
@@ -43,12 +41,9 @@ def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
     return listing(title, frame, study, columns, by=["metric"], shown=shown, notes=[note])
 
 
-@render.titled
-def figure(
-    frame: pd.DataFrame, *, study: Study | None = None, ax: render.Axes | None = None
-) -> render.Axes:
+@QUESTION.as_figure
+def figure(frame: Frame, *, study: Study | None = None, ax: Axes | None = None) -> Axes:
     """Completion in every repeat, on average and in any."""
-    require(frame, *FRAME)
     frame = of_metric(frame, "complete")
     always = pairs.as_points(frame, {"always_complete": "In every repeat"})
     always = always.assign(conf_low=frame["always_low"], conf_high=frame["always_high"])
@@ -64,9 +59,10 @@ def figure(
     )
 
 
-def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
+@QUESTION.as_findings
+def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
     """How much completion varies between repeats, the least steady system first."""
-    real, name = real_rows(frame, study, *FRAME)
+    real, name = real_rows(frame, study)
     rows = real[real["metric"] == "complete"]
     sentences = []
     for row in records(rows.sort_values("generation_share", ascending=False, kind="stable")):
@@ -78,8 +74,3 @@ def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
             text += f"; generation accounts for {wording.percent(share)} of the variance"
         sentences.append(f"{text}.")
     return telling.first_few(sentences, "systems with repeats")
-
-
-QUESTION = Question(
-    "repeat_variance", "Repeated runs", "diagnostics.repeat_variance", table, figure, findings
-)

@@ -1,36 +1,37 @@
 """Do recall and completion order any pair of systems oppositely?"""
 
-from __future__ import annotations
-
 import numpy as np
 import pandas as pd
 
 from ...metrics import HEADLINE_METRICS
-from ...study import Study
 from .. import render
 from ..render import frames, pairs, telling, wording
-from ..render.frames import ESTIMATE_COLUMNS, records, require
-from ..render.question import Question
+from ..render.frames import ESTIMATE_COLUMNS, records
+from ..render.question import Axes, Frame, Question, Study, Table
 from ..render.shapes import Cell, listing, p_of
-from ..render.table import Table
 from ..render.telling import Finding, real_rows
 from ..render.wording import Record
 
-FRAME = (("system", "baseline", "firm"), "diagnostics.reversals")
+QUESTION = Question(
+    "reversals",
+    "Reversals",
+    columns=("system", "baseline", "firm"),
+    worth_drawing=lambda frame: frame["firm"].any(),
+)
 
 
 def _side(row: Record, metric: str) -> Record:
     return frames.as_estimate(row, metric, f"{metric}_difference", metric)
 
 
-def _firmest_first(frame: pd.DataFrame) -> pd.DataFrame:
+def _firmest_first(frame: Frame) -> Frame:
     weaker = frame[["recall_p_adjusted", "complete_p_adjusted"]].max(axis=1).to_numpy(float)
     return frame.iloc[np.lexsort((weaker, ~frame["firm"].to_numpy(bool)))]
 
 
-def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
+@QUESTION.as_table
+def table(frame: Frame, *, study: Study | None = None) -> Table:
     """Pairs that recall and completion order oppositely, from ``diagnostics.reversals``."""
-    require(frame, *FRAME)
 
     def difference(metric: str) -> Cell:
         return lambda row: wording.with_interval(_side(row, metric))
@@ -58,12 +59,9 @@ def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
     )
 
 
-@render.titled
-def figure(
-    frame: pd.DataFrame, *, study: Study | None = None, ax: render.Axes | None = None
-) -> render.Axes:
+@QUESTION.as_figure
+def figure(frame: Frame, *, study: Study | None = None, ax: Axes | None = None) -> Axes:
     """Both differences of each reversed pair, from ``diagnostics.reversals``."""
-    require(frame, *FRAME)
     shown, note = pairs.first_pairs(_firmest_first(frame), "firmest")
     sides = [_side(row, metric) for row in records(shown) for metric in HEADLINE_METRICS]
     both = pd.DataFrame(sides, columns=[*dict.fromkeys([*ESTIMATE_COLUMNS, *frame.columns])])
@@ -79,9 +77,10 @@ def figure(
     )
 
 
-def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
+@QUESTION.as_findings
+def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
     """The firm reversals. Hints stay in the table."""
-    real, name = real_rows(frame, study, *FRAME)
+    real, name = real_rows(frame, study)
     by = ["partition"] if "partition" in frame else []
     if study and not study.has_real_pair:
         return []
@@ -101,14 +100,3 @@ def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
     where = " in any partition" if by else ""
     none = f"No pair of systems is firmly reversed between recall and completion{where}."
     return telling.first_few(sentences, "firm reversals") or [none]
-
-
-QUESTION = Question(
-    "reversals",
-    "Reversals",
-    "diagnostics.reversals",
-    table,
-    figure,
-    findings,
-    worth_drawing=lambda frame: frame["firm"].any(),
-)

@@ -4,18 +4,24 @@ from itertools import groupby
 
 import pandas as pd
 
-from ...study import Study
 from ..render import wording
-from ..render.frames import records, require
-from ..render.question import Question
-from ..render.table import Row, Table
+from ..render.frames import records
+from ..render.question import Frame, Question, Study, Table
+from ..render.table import Row
 
 _STAGES = {"blind": "Blind", "check": "With the key shown"}
+QUESTION = Question(
+    "review_agreement",
+    "Agreement in review",
+    "benchmark.review_agreement",
+    columns=("stage", "subject", "reviewer", "other", "agreement", "kappa"),
+    explorable=False,
+)
 
 
-def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
+@QUESTION.as_table
+def table(frame: Frame, *, study: Study | None = None) -> Table:
     """Agreement at each stage of a review, from ``benchmark.review_agreement``."""
-    require(frame, ("stage", "subject", "agreement", "kappa"), "benchmark.review_agreement")
     body: list[Row] = []
     for (stage, subject), rows in groupby(records(frame), lambda r: (r["stage"], r["subject"])):
         body.append(f"{_STAGES[stage]}: {subject}")
@@ -34,9 +40,9 @@ def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
     return Table("Agreement in the review of the key", frame, header, body, notes)
 
 
-def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
+@QUESTION.as_findings
+def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
     """How the reviewers fared without the key, from ``benchmark.review_agreement``."""
-    require(frame, ("stage", "reviewer", "other", "kappa"), "benchmark.review_agreement")
     told = []
     for row in records(frame[frame["stage"] == "blind"]):
         share = f"{row['items_identical']:,} of {wording.counted(row['n_items'], 'item')}"
@@ -47,13 +53,3 @@ def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
             f"(Cohen's kappa over units: {wording.score(row['kappa'])})."
         )
     return told
-
-
-QUESTION = Question(
-    "review_agreement",
-    "Agreement in review",
-    "benchmark.review_agreement",
-    table,
-    findings=findings,
-    explorable=False,
-)

@@ -1,29 +1,30 @@
 """Do the findings hold on the held-out partition alone, and without the † systems?"""
 
-from __future__ import annotations
-
 import pandas as pd
 
-from ...study import Study
 from .. import render
 from ..render import frames, pairs, telling, wording
-from ..render.frames import CAPTION, of_metric, records, require
-from ..render.question import Question
+from ..render.frames import CAPTION, of_metric, records
+from ..render.question import Axes, Frame, Question, Study, Table
 from ..render.shapes import Cell, listing, p_of, text_of
-from ..render.table import Table
 from ..render.telling import Finding, real_rows
 
-FRAME = (("scenario", "claim", "before", "after", "changed"), "diagnostics.robustness")
+QUESTION = Question(
+    "robustness",
+    "Findings on a subset",
+    columns=("scenario", "claim", "before", "after", "changed"),
+    worth_drawing=lambda frame: (frame["changed"] & (frame["after"] != "not compared")).any(),
+)
 
 
-def _turned(frame: pd.DataFrame) -> pd.Series:
+def _turned(frame: Frame) -> pd.Series:
     """The findings whose difference has the other sign on the subset."""
     return frame["finding"] & frame["sign_flipped"]
 
 
-def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
+@QUESTION.as_table
+def table(frame: Frame, *, study: Study | None = None) -> Table:
     """The verdicts that change on a subset. The table's data also holds those that stay."""
-    require(frame, *FRAME)
 
     def difference(column: str) -> Cell:
         return lambda row: (
@@ -51,16 +52,11 @@ def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
     )
 
 
-@render.titled
+@QUESTION.as_figure
 def figure(
-    frame: pd.DataFrame,
-    *,
-    study: Study | None = None,
-    ax: render.Axes | None = None,
-    metric: str | None = None,
-) -> render.Axes:
+    frame: Frame, *, study: Study | None = None, ax: Axes | None = None, metric: str | None = None
+) -> Axes:
     """Differences in completion, or ``metric``, on each subset."""
-    require(frame, *FRAME)
     frame = of_metric(frame[frame["claim"] == "difference"], metric)
     frame = frame.assign(changed=frame["changed"] & (frame["after"] != "not compared"))
     pair = ["system", "baseline"]
@@ -81,11 +77,12 @@ def figure(
     )
 
 
-def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
+@QUESTION.as_findings
+def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
     """How many findings hold on each subset, which change sign, and which are new."""
-    real, name = real_rows(frame, study, *FRAME)
+    real, name = real_rows(frame, study)
 
-    def named(rows: pd.DataFrame) -> str:
+    def named(rows: Frame) -> str:
         return wording.listed(
             (
                 f"{name(r['system'])} against {name(r['baseline'])} in {wording.claim(r)}".replace(
@@ -128,14 +125,3 @@ def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
         )
         sentences += telling.first_few(flips, "such flips")
     return sentences
-
-
-QUESTION = Question(
-    "robustness",
-    "Findings on a subset",
-    "diagnostics.robustness",
-    table,
-    figure,
-    findings,
-    worth_drawing=lambda frame: (frame["changed"] & (frame["after"] != "not compared")).any(),
-)

@@ -34,6 +34,16 @@ def records(frame: pd.DataFrame) -> list[Record]:
     return [dict(zip(names, row, strict=True)) for row in rows]
 
 
+def system_columns(frame: pd.DataFrame) -> list[str]:
+    """The columns that name systems: ``system``, and ``baseline`` in a frame of pairs."""
+    return [column for column in ("system", "baseline") if column in frame]
+
+
+def without(frame: pd.DataFrame, systems: set[str]) -> pd.DataFrame:
+    """The rows that involve none of these systems."""
+    return frame[~frame[system_columns(frame)].isin(systems).any(axis=1)]
+
+
 def metrics_of(frame: pd.DataFrame) -> list[str]:
     """The frame's metrics in their order, except that completion comes before recall."""
     metrics = list(frame["metric"].unique())

@@ -1,27 +1,32 @@
-"""The record that ties a diagnostic to its table, figure and findings."""
+"""The record that ties a diagnostic to its views, and the types in a view's signature."""
 
-from __future__ import annotations
-
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import wraps
 from importlib import import_module
 from inspect import signature
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ForwardRef, TypeVar, cast
 
 import pandas as pd
 
 from ...errors import UnsupportedError
 from ...study import Study
-from .frames import of_metric
+from .frames import ESTIMATE_COLUMNS, of_metric, require, without
 from .roster import Roster
 from .table import Table
+from .titles import titled
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+else:
+    Axes = ForwardRef("matplotlib.axes.Axes")  # a table must not import matplotlib
+
+Frame = pd.DataFrame
+View = TypeVar("View", bound=Callable[..., Any])
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Question:
     """One question that a study can be asked.
 
@@ -32,9 +37,11 @@ class Question:
     title : str
         Its name in the explorer.
     diagnostic : str
-        The public function that gives its frame, such as ``diagnostics.pinned``.
+        The public function that gives its frame; by default ``diagnostics.<name>``.
     table, figure, findings : callable, optional
-        Each takes that frame and ``study``.
+        Each takes that frame and ``study``. The decorators ``as_table`` and its kin set them.
+    columns : list of str
+        What the views need of the frame. They refuse one that lacks any.
     figure_name : str
         Its name in ``rk.plots``, where that is not ``name``.
     keywords : mapping
@@ -56,21 +63,50 @@ class Question:
 
     name: str
     title: str
-    diagnostic: str
+    diagnostic: str = ""
     table: Callable[..., Table] | None = None
     figure: Callable[..., Axes] | None = None
     findings: Callable[..., list[str]] | None = None
+    columns: Sequence[str] = ESTIMATE_COLUMNS
     figure_name: str = ""
     keywords: Mapping[str, Any] = field(default_factory=dict)
     chance: str = ""
     check: Callable[[Study], None] | None = None
-    detects: Callable[[pd.DataFrame], pd.Series] | None = None
-    worth_drawing: Callable[[pd.DataFrame], bool] | None = None
-    caveat: Callable[[pd.DataFrame], str] | None = None
+    detects: Callable[[Frame], pd.Series] | None = None
+    worth_drawing: Callable[[Frame], bool] | None = None
+    caveat: Callable[[Frame], str] | None = None
     explorable: bool = True
 
+    def __post_init__(self) -> None:
+        self.diagnostic = self.diagnostic or f"diagnostics.{self.name}"
+
+    def as_table(self, view: View) -> View:
+        """Make this function the question's table."""
+        self.table = checked = self._checking(view)
+        return checked
+
+    def as_figure(self, view: Callable[..., Axes]) -> Callable[..., Axes]:
+        """Make this function the question's figure, and give it the keyword ``title``."""
+        self.figure = titled(self._checking(view))
+        return self.figure
+
+    def as_findings(self, view: View) -> View:
+        """Make this function the question's findings."""
+        self.findings = checked = self._checking(view)
+        return checked
+
+    def _checking(self, view: View) -> View:
+        given = "".join(f' with {name}="{value}"' for name, value in self.keywords.items())
+
+        @wraps(view)
+        def checked(frame: Frame, **keywords: Any) -> Any:
+            require(frame, self.columns, self.diagnostic + given)
+            return view(frame, **keywords)
+
+        return cast(View, checked)
+
     @property
-    def function(self) -> Callable[..., pd.DataFrame]:
+    def function(self) -> Callable[..., Frame]:
         """The diagnostic, imported only now."""
         return attrgetter(self.diagnostic)(import_module("ripplekb_analysis"))
 
@@ -87,17 +123,16 @@ class Question:
             return False
         return True
 
-    def shown(self, frame: pd.DataFrame, study: Study | None) -> pd.DataFrame:
+    def shown(self, frame: Frame, study: Study | None) -> Frame:
         """The frame without the scripted controls that show nothing here."""
         if "system" not in frame or not (scripted := Roster(frame, study).scripted):
             return frame
         telling = {*frame.loc[self.detects(frame), "system"]} if self.detects else set()
-        names = frame[[column for column in ("system", "baseline") if column in frame]]
-        kept = frame[~names.isin(scripted - telling).any(axis=1)]
+        kept = without(frame, scripted - telling)
         only_controls = study and all(study.system_info[s].scripted for s in study.systems)
         return frame if only_controls and "baseline" not in frame else kept
 
-    def make_table(self, frame: pd.DataFrame, study: Study | None, **extras: Any) -> Table | None:
+    def make_table(self, frame: Frame, study: Study | None, **extras: Any) -> Table | None:
         """The table of the shown rows, whose data still holds every row."""
         if self.table is None:
             return None
@@ -105,7 +140,7 @@ class Question:
         table = _call(self.table, shown, study=study, **extras)
         return table if shown is frame else replace(table, data=frame)
 
-    def make_figure(self, frame: pd.DataFrame, study: Study | None, **extras: Any) -> Axes | None:
+    def make_figure(self, frame: Frame, study: Study | None, **extras: Any) -> Axes | None:
         """The figure of the shown rows, unless it would show nothing."""
         shown = self.shown(frame, study)
         if self.figure is None or shown.empty:
@@ -117,11 +152,11 @@ class Question:
             return None
         return _call(self.figure, shown, study=study, **extras)
 
-    def make_findings(self, frame: pd.DataFrame, study: Study | None, **extras: Any) -> list[str]:
+    def make_findings(self, frame: Frame, study: Study | None, **extras: Any) -> list[str]:
         """The sentences."""
         return _call(self.findings, frame, study=study, **extras) if self.findings else []
 
 
-def _call(view: Callable[..., Any], frame: pd.DataFrame, **offered: Any) -> Any:
+def _call(view: Callable[..., Any], frame: Frame, **offered: Any) -> Any:
     accepted = signature(view).parameters
     return view(frame, **{name: value for name, value in offered.items() if name in accepted})

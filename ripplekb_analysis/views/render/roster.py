@@ -13,7 +13,7 @@ from ...scoring import score
 from ...study import Study
 from .coverage import coverage_notes, partial_size
 from .escaping import one_line
-from .frames import metrics_of, records
+from .frames import metrics_of, records, system_columns, without
 from .wording import Record, counted, only, settings
 
 SCRIPTED_HEADING = "Scripted controls"
@@ -34,7 +34,7 @@ class Roster:
     def __init__(self, frame: pd.DataFrame, study: Study | None = None) -> None:
         self._info = study.system_info if study else {}
         self._frame, self._study = frame, study
-        columns = [column for column in ("system", "baseline") if column in frame]
+        columns = system_columns(frame)
         self.systems = list(dict.fromkeys(n for c in columns for n in frame[c].dropna().unique()))
         self.post_hoc = self._marked(frame, "post_hoc")
         self.scripted = self._marked(frame, "scripted")
@@ -70,8 +70,7 @@ class Roster:
 
     def real(self, frame: pd.DataFrame) -> pd.DataFrame:
         """The rows that involve no scripted control."""
-        columns = [column for column in ("system", "baseline") if column in frame]
-        return frame[~frame[columns].isin(self.scripted).any(axis=1)]
+        return without(frame, self.scripted)
 
     @property
     def order(self) -> dict[str, int]:
@@ -88,7 +87,7 @@ class Roster:
 
     def in_order(self, frame: pd.DataFrame) -> pd.DataFrame:
         """The rows in the study's order of systems; a pair goes by its leading member."""
-        columns = [column for column in ("system", "baseline") if column in frame]
+        columns = system_columns(frame)
         if not columns or not (order := self.order):
             return frame
         places = np.sort([frame[c].astype(object).map(order).to_numpy(float) for c in columns], 0)

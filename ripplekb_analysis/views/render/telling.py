@@ -31,9 +31,9 @@ class Finding(str):
 
 
 def real_rows(
-    frame: pd.DataFrame, study: Study | None, columns: Sequence[str], source: str
+    frame: pd.DataFrame, study: Study | None, columns: Sequence[str] = (), source: str = ""
 ) -> tuple[pd.DataFrame, Callable[[str], str]]:
-    """The checked frame without scripted controls, and the function that names a system."""
+    """The frame without scripted controls, and the function that names a system."""
     require(frame, columns, source)
     roster = Roster(frame, study)
     return roster.in_order(roster.real(frame)), roster.label
