@@ -1,27 +1,14 @@
 """The third stage: a ruling on each unit and edge on which the reviewers differ."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from ...errors import InputError
-from ...items import Item
-from .blind import DEFINITION, RETURNING, identity, unit_rows
-from .checking import EDGE_QUESTION, yes_no
-from .record import Judgement, Review
-from .workbooks import (
-    DEPENDS_ON,
-    ITEM,
-    UNIT,
-    check_identity,
-    read_replies,
-    require_answers,
-    write_workbooks,
-)
+from .blind import DEFINITION, RETURNING, unit_rows
+from .checking import EDGE_QUESTION, read_check, yes_no
+from .record import Judgement, OpenReview
+from .workbooks import CONTEXT, DEPENDS_ON, ITEM, UNIT, Workbook, write_workbooks
 
-DISAGREEMENTS, CONTEXT = "Disagreements", "Text"
-_STAGE = ("adjudication", "adjudicator")
+DISAGREEMENTS = "Disagreements"
 _INSTRUCTIONS = (
     "The sheet Disagreements lists each point on which the two reviewers differ. Answer every row "
     "with yes or no. The sheet Text has the whole of those items, for reading only.",
@@ -31,64 +18,50 @@ _INSTRUCTIONS = (
 )
 
 
-def adjudication_path(folder: Path) -> Path:
-    return folder / "3-adjudication.xlsx"
+def _workbook(review: OpenReview) -> Workbook:
+    return Workbook(review.folder, review.record, "adjudication", "adjudicator")
 
 
-def write_adjudication(
-    folder: Path, review: Review, items: Sequence[Item], disputed: Sequence[Judgement]
-) -> None:
+def write_adjudication(review: OpenReview) -> Path | None:
+    disputed, book = [one for one in read_check(review) if one.disputed], _workbook(review)
+    if not disputed:
+        return None
+    if book.path.exists():
+        raise InputError("exists already, and is never replaced; move it away first", book.path)
     concerned = {judgement.item_id for judgement in disputed}
-    text = {
-        (row[ITEM], row[UNIT]): row
-        for item in items
-        if item.item_id in concerned
-        for row in unit_rows(item)
-    }
-    rows = []
+    context = [row for item in review.items if item.item_id in concerned for row in unit_rows(item)]
+    text = {(row[ITEM], row[UNIT]): row for row in context}
+    rows, names = [], review.record.reviewers
     for one in disputed:
         other = text[one.item_id, one.depends_on]["Statement"] if one.depends_on else ""
-        comments = (
-            f"{who}: {said}"
-            for who, said in zip(review.reviewers, one.comments, strict=True)
-            if said
-        )
+        comments = (f"{who}: {said}" for who, said in zip(names, one.comments, strict=True) if said)
         row = text[one.item_id, one.unit_id] | {
             DEPENDS_ON: one.depends_on or "",
             "Statement depended on": other,
             "In the key": yes_no(one.in_key),
-            "Yes from": review.reviewers[one.answers.index(True)],
-            "No from": review.reviewers[one.answers.index(False)],
+            "Yes from": names[one.answers.index(True)],
+            "No from": names[one.answers.index(False)],
             "Comments": "\n".join(comments),
         }
         del row["Document"]
         rows.append(row)
-    write_workbooks(
-        {adjudication_path(folder): identity(review, *_STAGE)},
-        _INSTRUCTIONS,
-        {DISAGREEMENTS: rows},
-        for_reading={CONTEXT: list(text.values())},
-    )
+    write_workbooks([book], _INSTRUCTIONS, {DISAGREEMENTS: rows, CONTEXT: context})
+    return book.path
 
 
-def with_rulings(folder: Path, review: Review, checked: Sequence[Judgement]) -> list[Judgement]:
-    """The judgements, with the adjudicator's ruling on each disputed one."""
-    disputed = [judgement.place for judgement in checked if judgement.disputed]
-    if not disputed:
-        return list(checked)
-    path = adjudication_path(folder)
-    if not path.exists():
+def read_adjudicated(review: OpenReview) -> list[Judgement]:
+    """The checks' judgements, with the adjudicator's ruling on each disputed one."""
+    checked, book = read_check(review), _workbook(review)
+    if not (disputed := [one.place for one in checked if one.disputed]):
+        return checked
+    if not book.path.exists():
         raise InputError(
             f"the reviewers differ on {len(disputed):,} point(s); export them for a ruling with: "
             "ripplekb review adjudicate",
-            folder,
+            review.folder,
         )
-    check_identity(path, identity(review, *_STAGE))
-    rulings = read_replies(path, DISAGREEMENTS, disputed)
-    require_answers(path, DISAGREEMENTS, rulings)
-    return [
-        replace(one, ruling=rulings[one.place].answer, ruling_comment=rulings[one.place].comment)
-        if one.disputed
-        else one
-        for one in checked
-    ]
+    rulings = book.replies(DISAGREEMENTS, disputed, disputed)
+    for one in checked:
+        if one.disputed:
+            one.ruling, one.ruling_comment, _ = rulings[one.place]
+    return checked

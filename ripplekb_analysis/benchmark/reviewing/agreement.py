@@ -11,7 +11,7 @@ from ...io.folders import REVIEW_FOLDER
 from ...study import Study
 from .blind import read_blind
 from .checking import read_check
-from .record import RECORD_FILE, Judgement, Review, read_review
+from .record import RECORD_FILE, OpenReview, read_review
 
 STAGES = ("blind", "check")
 Folder = str | PathLike[str] | None
@@ -19,30 +19,13 @@ Folder = str | PathLike[str] | None
 
 def review_folder(study: Study) -> Path:
     """Where an adjudicated study keeps its review."""
-    record = next(
-        (path for path in study.files if path.match(f"{REVIEW_FOLDER}/{RECORD_FILE}")), None
-    )
-    if record is None or not read_review(record.parent).check:
+    records = [path for path in study.files if path.match(f"{REVIEW_FOLDER}/{RECORD_FILE}")]
+    if not records or not read_review(records[0]).check:
         raise UnsupportedError(
             "This study records no human review of its key, so every score is against the key "
             "as supplied."
         )
-    return record.parent
-
-
-def _stages(
-    study: Study, folder: Folder, stage: str | None
-) -> tuple[Review, dict[str, list[Judgement]]]:
-    if stage not in (None, *STAGES):
-        raise unknown_name("stage", stage, STAGES)
-    path = review_folder(study) if folder is None else Path(folder).expanduser()
-    review = read_review(path.parent, path.name) if path.is_file() else read_review(path)
-    stages = {}
-    if stage != "check":
-        stages["blind"] = review.blind or read_blind(path, review, review.items_of(study))
-    if stage == "check" or (stage is None and review.blind):
-        stages["check"] = review.check or read_check(path, review, review.items_of(study))
-    return review, stages
+    return records[0].parent
 
 
 def review_judgements(
@@ -66,7 +49,14 @@ def review_judgements(
         the edge), ``in_key``, ``first`` and ``second`` (the answers), ``ruling`` (missing unless
         adjudicated), the comments on those three, and the reviewers' names.
     """
-    review, stages = _stages(study, folder, stage)
+    if stage not in (None, *STAGES):
+        raise unknown_name("stage", stage, STAGES)
+    review = OpenReview(study, review_folder(study) if folder is None else folder)
+    record, stages = review.record, {}
+    if stage != "check":
+        stages["blind"] = record.blind or read_blind(review)
+    if stage == "check" or (stage is None and record.blind):
+        stages["check"] = record.check or read_check(review)
     selected = {item.item_id for item in study.items}
     rows = [
         (name, *one.place, one.in_key, *one.answers, one.ruling, *one.comments, one.ruling_comment)
@@ -79,7 +69,7 @@ def review_judgements(
     answers = ["first", "second", "ruling"]
     columns = ["stage", "item_id", "unit_id", "depends_on", "in_key", *answers]
     frame = pd.DataFrame(rows, columns=[*columns, *(f"{name}_comment" for name in answers)])
-    first, second = review.reviewers
+    first, second = record.reviewers
     return frame.astype({"ruling": "boolean"}).assign(first_reviewer=first, second_reviewer=second)
 
 
@@ -107,20 +97,11 @@ def review_agreement(
             by_item = same.groupby(part["item_id"]).all()
             # Only the key's own edges are shown, so against the key there is no chance level.
             no_kappa = (subject, other) == ("edges", "in_key")
-            rows.append(
-                {
-                    "stage": name,
-                    "subject": subject,
-                    "reviewer": names[one],
-                    "other": names.get(other),
-                    "n_judgements": len(part),
-                    "agreement": same.mean(),
-                    "kappa": nan if no_kappa else _kappa(part[one], part[other]),
-                    "n_items": len(by_item),
-                    "items_identical": int(by_item.sum()),
-                }
-            )
-    return pd.DataFrame(rows)
+            kappa = nan if no_kappa else _kappa(part[one], part[other])
+            between = name, subject, names[one], names.get(other)
+            rows.append((*between, len(part), same.mean(), kappa, len(by_item), by_item.sum()))
+    counts = ["n_judgements", "agreement", "kappa", "n_items", "items_identical"]
+    return pd.DataFrame(rows, columns=["stage", "subject", "reviewer", "other", *counts])
 
 
 def _kappa(one: pd.Series, other: pd.Series) -> float:

@@ -6,17 +6,8 @@ from pathlib import Path
 from ...errors import InputError
 from ...items import Item
 from ..view import item_view
-from .record import Judgement, Review
-from .workbooks import (
-    ITEM,
-    UNIT,
-    Identity,
-    Place,
-    Reply,
-    check_identity,
-    read_replies,
-    write_workbooks,
-)
+from .record import Judgement, OpenReview, Review
+from .workbooks import ITEM, UNIT, Place, Reply, workbooks, write_workbooks
 
 UNITS = "Units"
 DEFINITION = (
@@ -36,15 +27,6 @@ _INSTRUCTIONS = (
     "Work alone, from the text only: do not consult the other reviewer or the study's files.",
     RETURNING,
 )
-
-
-def identity(review: Review, stage: str, reviewer: str) -> Identity:
-    # The letter keeps a spreadsheet from ever taking the hash for a number.
-    return Identity(f"r{review.text_sha256[:16]}", stage, reviewer)
-
-
-def blind_path(folder: Path, reviewer: str) -> Path:
-    return folder / f"1-blind-{reviewer}.xlsx"
 
 
 def unit_rows(item: Item) -> Iterator[dict[str, str]]:
@@ -68,10 +50,10 @@ def unit_places(items: Sequence[Item]) -> list[Place]:
     return [(item.item_id, unit.unit_id, "") for item in items for unit in item.units()]
 
 
-def write_blind(folder: Path, review: Review, items: Sequence[Item]) -> None:
-    rows = [row for item in items for row in unit_rows(item)]
-    copies = {blind_path(folder, who): identity(review, "blind", who) for who in review.reviewers}
-    write_workbooks(copies, _INSTRUCTIONS, {UNITS: rows})
+def write_blind(folder: Path, review: Review, items: Sequence[Item]) -> list[Path]:
+    books = workbooks(folder, review, "blind")
+    write_workbooks(books, _INSTRUCTIONS, {UNITS: [row for one in items for row in unit_rows(one)]})
+    return [book.path for book in books]
 
 
 def judged(place: Place, in_key: bool, both: Sequence[dict[Place, Reply]]) -> Judgement:
@@ -81,20 +63,17 @@ def judged(place: Place, in_key: bool, both: Sequence[dict[Place, Reply]]) -> Ju
     return Judgement(*place[:2], in_key, answers, place[2] or None, (first.comment, second.comment))
 
 
-def read_blind(folder: Path, review: Review, items: Sequence[Item]) -> list[Judgement]:
+def read_blind(review: OpenReview) -> list[Judgement]:
     """A judgement on every unit, from the two returned workbooks."""
-    places = unit_places(items)
-    both = []
-    for reviewer in review.reviewers:
-        path = blind_path(folder, reviewer)
-        check_identity(path, identity(review, "blind", reviewer))
-        replies = read_replies(path, UNITS, places)
+    items, places, both = review.items, unit_places(review.items), []
+    for book in workbooks(review.folder, review.record, "blind"):
+        replies = book.replies(UNITS, places)
         marked = {place[0] for place, reply in replies.items() if reply.answer is not None}
         if untouched := [place for place in replies if place[0] not in marked]:
             raise InputError(
                 f"item {untouched[0][0]!r} has no answer; write yes beside each affected "
                 f"statement (items still to review: {len(items) - len(marked):,})",
-                path,
+                book.path,
                 replies[untouched[0]].line,
             )
         both.append(replies)

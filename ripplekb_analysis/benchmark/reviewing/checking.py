@@ -1,21 +1,19 @@
 """The second stage: each reviewer checks the key, unit by unit and edge by edge."""
 
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+from collections.abc import Iterator
 
 from ...errors import InputError
 from ...items import Item
-from .blind import DEFINITION, RETURNING, UNITS, identity, judged, unit_places, unit_rows
-from .record import Judgement, Review, closure_edges
+from .blind import DEFINITION, RETURNING, UNITS, judged, unit_places, unit_rows
+from .record import Judgement, OpenReview, closure_edges
 from .workbooks import (
     DEPENDS_ON,
     ITEM,
     UNIT,
     Place,
-    check_identity,
+    Workbook,
     described,
-    read_replies,
-    require_answers,
+    workbooks,
     write_workbooks,
 )
 
@@ -37,21 +35,14 @@ _INSTRUCTIONS = (
 )
 
 
-def check_path(folder: Path, reviewer: str) -> Path:
-    return folder / f"2-check-{reviewer}.xlsx"
-
-
 def yes_no(answer: bool) -> str:
     return "yes" if answer else "no"
 
 
-def _edited_places(items: Sequence[Item]) -> set[Place]:
-    return {(item.item_id, item.edit.unit_id, "") for item in items if item.edit}
-
-
-def _required_places(review: Review, items: Sequence[Item]) -> set[Place]:
-    in_doubt = {one.place for one in review.blind if one.in_key or any(one.answers)}
-    return in_doubt - _edited_places(items)
+def _edited_and_required(review: OpenReview) -> tuple[set[Place], set[Place]]:
+    edited = {(item.item_id, item.edit.unit_id, "") for item in review.items if item.edit}
+    in_doubt = {one.place for one in review.record.blind if one.in_key or any(one.answers)}
+    return edited, in_doubt - edited
 
 
 def _edge_rows(item: Item) -> Iterator[dict[str, str]]:
@@ -67,42 +58,38 @@ def _edge_rows(item: Item) -> Iterator[dict[str, str]]:
         }
 
 
-def write_check(folder: Path, review: Review, items: Sequence[Item], reviewer: str) -> None:
-    blind = {judgement.place: judgement for judgement in review.blind}
-    required, edited = _required_places(review, items), _edited_places(items)
+def write_check(review: OpenReview, book: Workbook) -> None:
+    blind = {judgement.place: judgement for judgement in review.record.blind}
+    items, own = review.items, review.record.reviewers.index(book.identity["reviewer"])
+    edited, required = _edited_and_required(review)
     units = []
     for row in (row for item in items for row in unit_rows(item)):
         place = row[ITEM], row[UNIT], ""
         shown = {
             "In the key": "edited" if place in edited else yes_no(blind[place].in_key),
-            "You said": yes_no(blind[place].answers[review.reviewers.index(reviewer)]),
+            "You said": yes_no(blind[place].answers[own]),
             "To answer": "yes" if place in required else "",
         }
         units.append(row | shown)
     edges = [row for item in items for row in _edge_rows(item)]
-    sheets = {UNITS: units} | ({EDGES: edges} if edges else {})
-    path = check_path(folder, reviewer)
-    write_workbooks({path: identity(review, "check", reviewer)}, _INSTRUCTIONS, sheets)
+    write_workbooks([book], _INSTRUCTIONS, {UNITS: units} | ({EDGES: edges} if edges else {}))
 
 
-def read_check(folder: Path, review: Review, items: Sequence[Item]) -> list[Judgement]:
+def read_check(review: OpenReview) -> list[Judgement]:
     """A judgement on every unit but the edited ones, and on every edge of the closure."""
-    if not review.blind:
+    items, folder, both = review.items, review.folder, []
+    if not review.record.blind:
         raise InputError("the check has not been exported; run: ripplekb review check", folder)
     units = unit_places(items)
     edges = [(item.item_id, to, source) for item in items for source, to in closure_edges(item)]
-    required, edited = _required_places(review, items), _edited_places(items)
-    both = []
-    for reviewer in review.reviewers:
-        path = check_path(folder, reviewer)
-        check_identity(path, identity(review, "check", reviewer))
-        on_units, on_edges = read_replies(path, UNITS, units), read_replies(path, EDGES, edges)
-        require_answers(path, UNITS, {place: on_units[place] for place in required})
-        require_answers(path, EDGES, on_edges)
-        for place, reply in on_units.items():
+    edited, required = _edited_and_required(review)
+    for book in workbooks(folder, review.record, "check"):
+        replies = book.replies(UNITS, units, required) | book.replies(EDGES, edges, edges)
+        for place, reply in replies.items():
             if place in edited and reply.answer is False:
                 cause = f"{described(place)} is the edited one, which is always in the key"
-                raise InputError(f"{cause}; clear its answer in sheet {UNITS}", path, reply.line)
-        both.append(on_units | on_edges)
-    key = {one.place for one in review.blind if one.in_key} | set(edges)
+                advice = f"clear its answer in sheet {UNITS}"
+                raise InputError(f"{cause}; {advice}", book.path, reply.line)
+        both.append(replies)
+    key = {one.place for one in review.record.blind if one.in_key} | set(edges)
     return [judged(place, place in key, both) for place in units + edges if place not in edited]

@@ -16,7 +16,7 @@ from ...options import Options, for_score
 from ...scoring import answer_key, score
 from ...study import Study
 from .agreement import review_folder
-from .record import RECORD_FILE, earlier_records, read_review
+from .record import earlier_records, read_review
 
 
 def _original_items(study: Study) -> tuple[Item, ...]:
@@ -39,8 +39,7 @@ def key_changes(study: Study) -> pd.DataFrame:
         lists its affected units, because its edges no longer reach them all).
     """
     folder = review_folder(study)
-    names = [RECORD_FILE, *(path.name for path in earlier_records(folder))]
-    reviews = [read_review(folder, name) for name in names]
+    reviews = [*map(read_review, [folder, *earlier_records(folder)])]
     reviewed = {item_id for review in reviews for item_id in review.item_ids}
     checks = (one for review in reviews for one in review.check)
     rejected = Counter(one.item_id for one in checks if one.depends_on and not one.accepted)

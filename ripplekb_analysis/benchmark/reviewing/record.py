@@ -1,19 +1,20 @@
 """``review.json``: who reviews which items, and the answers taken in so far."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from functools import cached_property
 from hashlib import sha256
+from os import PathLike
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 import msgspec
 from msgspec import Struct
-from msgspec.structs import replace
 
 from ...errors import InputError
 from ...io.atomic import write_text
 from ...items import Item
 from ...study import Study
-from ..view import item_view
+from ..view import edit_description
 
 # Raise this with any change to the record or the workbooks, and keep reading the older ones.
 FORMAT_VERSION = 1
@@ -57,14 +58,23 @@ class Review(Struct):
     blind: list[Judgement] = []
     check: list[Judgement] = []
 
-    def items_of(self, study: Study) -> list[Item]:
+
+class OpenReview:
+    """A study with the review in a folder, or with the record of an earlier one."""
+
+    def __init__(self, study: Study, folder: str | PathLike[str]) -> None:
+        self.study, self.folder = study, Path(folder).expanduser()
+        self.record = read_review(self.folder)
+
+    @cached_property
+    def items(self) -> list[Item]:
         """The items under review, if the study still has them as they were exported."""
-        by_id = {item.item_id: item for item in study.require_items("A review")}
-        items = [by_id[item_id] for item_id in self.item_ids if item_id in by_id]
-        if (text_digest(items), key_digest(items)) != (self.text_sha256, self.key_sha256):
+        by_id = {item.item_id: item for item in self.study.require_items("A review")}
+        items = [by_id[item_id] for item_id in self.record.item_ids if item_id in by_id]
+        if digests(items) != (self.record.text_sha256, self.record.key_sha256):
             raise InputError(
                 "the items differ from those exported for this review; give the original study",
-                study.path,
+                self.study.path,
             )
         return items
 
@@ -73,25 +83,15 @@ class _Version(Struct):
     format_version: int
 
 
-def _digest(values: Iterable[Any]) -> str:
-    return sha256(msgspec.json.encode(list(values))).hexdigest()
-
-
-def text_digest(items: Sequence[Item]) -> str:
-    """A hash of what a blind reviewer sees, which tells nothing of the key."""
-    return _digest(
-        [
-            item.item_id,
-            item_view(replace(item, documents=[])).description,
-            [(unit.unit_id, unit.text) for unit in item.units()],
-        ]
+def digests(items: Sequence[Item]) -> tuple[str, str]:
+    """A hash of what a blind reviewer sees, which tells nothing of the key, and one of the key."""
+    text = [
+        [item.item_id, edit_description(item), [(one.unit_id, one.text) for one in item.units()]]
         for item in items
-    )
-
-
-def key_digest(items: Sequence[Item]) -> str:
-    """A hash of the key under review."""
-    return _digest([sorted(item.affected_ids()), sorted(closure_edges(item))] for item in items)
+    ]
+    key = [[sorted(item.affected_ids()), sorted(closure_edges(item))] for item in items]
+    first, second = (sha256(msgspec.json.encode(one)).hexdigest() for one in (text, key))
+    return first, second
 
 
 def closure_edges(item: Item) -> list[tuple[str, str]]:
@@ -112,8 +112,9 @@ def earlier_records(folder: Path) -> list[Path]:
     return list(folder.glob("review-*.json"))
 
 
-def read_review(folder: Path, name: str = RECORD_FILE) -> Review:
-    path = folder / name
+def read_review(folder: Path) -> Review:
+    """The record in a folder, or that of which this is the path."""
+    path = folder if folder.is_file() else folder / RECORD_FILE
     if not path.is_file():
         raise InputError("not a review folder; start one with: ripplekb review export", folder)
     try:

@@ -4,18 +4,17 @@ from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from ...errors import InputError
 from ...io import check_name
 from ...options import check_seed
 from ...study import Study
 from ..choosing import Partitions, chosen_items
-from .adjudicating import adjudication_path, with_rulings, write_adjudication
-from .blind import blind_path, read_blind, write_blind
-from .checking import check_path, read_check, write_check
-from .record import Review, key_digest, read_review, text_digest, write_review
+from .adjudicating import read_adjudicated, write_adjudication
+from .blind import read_blind, write_blind
+from .checking import write_check
+from .record import OpenReview, Review, digests, write_review
 from .revising import write_adjudicated
+from .workbooks import workbooks
 
 
 def export_review(
@@ -37,10 +36,8 @@ def export_review(
         A new or empty folder, which will hold the whole review.
     reviewers : pair of str
         The names that files and tables use.
-    partitions : str or list of str, optional
-        Review only these partitions.
-    items : int, optional
-        Review a random sample of this many items instead of all.
+    partitions, items : optional
+        Review only these partitions, or a random sample of this many items.
     seed : int
         Sets that sample.
 
@@ -54,12 +51,11 @@ def export_review(
         raise InputError("a review needs exactly two reviewers, with different names")
     check_seed(seed)
     chosen = chosen_items(study, "A review", partitions, items, seed)
-    item_ids = [item.item_id for item in chosen]
-    review = Review(1, (names[0], names[1]), item_ids, text_digest(chosen), key_digest(chosen))
+    review = Review(1, (names[0], names[1]), [item.item_id for item in chosen], *digests(chosen))
     target = _unused(folder)
-    write_blind(target, review, chosen)
+    paths = write_blind(target, review, chosen)
     write_review(target, review)
-    return [blind_path(target, name) for name in names]
+    return paths
 
 
 def export_check(study: Study, folder: str | PathLike[str]) -> list[Path]:
@@ -68,18 +64,17 @@ def export_check(study: Study, folder: str | PathLike[str]) -> list[Path]:
     The blind answers are stored at this point, so that seeing the key cannot change them. A
     second call writes only a check workbook that has gone missing. Returns those written.
     """
-    folder = Path(folder).expanduser()
-    review = read_review(folder)
-    items = review.items_of(study)
-    lacking = [name for name in review.reviewers if not check_path(folder, name).exists()]
+    review = OpenReview(study, folder)
+    record, path = review.record, review.folder
+    lacking = [book for book in workbooks(path, record, "check") if not book.path.exists()]
     if not lacking:
-        raise InputError("the check workbooks exist already, and are never replaced", folder)
-    if not review.blind:
-        review = replace(review, blind=read_blind(folder, review, items))
-        write_review(folder, review)
-    for reviewer in lacking:
-        write_check(folder, review, items, reviewer)
-    return [check_path(folder, reviewer) for reviewer in lacking]
+        raise InputError("the check workbooks exist already, and are never replaced", path)
+    if not record.blind:
+        record.blind = read_blind(review)
+        write_review(path, record)
+    for book in lacking:
+        write_check(review, book)
+    return [book.path for book in lacking]
 
 
 def export_adjudication(study: Study, folder: str | PathLike[str]) -> Path | None:
@@ -87,17 +82,7 @@ def export_adjudication(study: Study, folder: str | PathLike[str]) -> Path | Non
 
     Returns that workbook, or None if the reviewers agree throughout.
     """
-    folder = Path(folder).expanduser()
-    review = read_review(folder)
-    items = review.items_of(study)
-    disputed = [one for one in read_check(folder, review, items) if one.disputed]
-    if not disputed:
-        return None
-    path = adjudication_path(folder)
-    if path.exists():
-        raise InputError("exists already, and is never replaced; move it away first", path)
-    write_adjudication(folder, review, items, disputed)
-    return path
+    return write_adjudication(OpenReview(study, folder))
 
 
 def apply_review(study: Study, folder: str | PathLike[str], out: str | PathLike[str]) -> Path:
@@ -106,9 +91,8 @@ def apply_review(study: Study, folder: str | PathLike[str], out: str | PathLike[
     ``out`` is a new or empty folder outside the study, and is returned. It also keeps the original
     key and every answer. The study itself is left as it is.
     """
-    folder = Path(folder).expanduser()
-    review = read_review(folder)
-    checked = with_rulings(folder, review, read_check(folder, review, review.items_of(study)))
+    review = OpenReview(study, folder)
+    review.record.check = read_adjudicated(review)
     target = _unused(out)
     if study.path is None or any(map(study.loaded_with.get, ("columns", "min_relevance"))):
         raise InputError("this needs a study folder; write one with study.save, and load that")
@@ -116,7 +100,7 @@ def apply_review(study: Study, folder: str | PathLike[str], out: str | PathLike[
         raise InputError("is the current folder; give the command from outside it", target)
     if target.resolve().is_relative_to(study.path.resolve()):
         raise InputError("lies inside the original study; choose a folder beside it", target)
-    write_adjudicated(study, replace(review, check=checked), target)
+    write_adjudicated(study, review.record, target)
     return target
 
 

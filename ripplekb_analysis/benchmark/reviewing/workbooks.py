@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from datetime import datetime
+from functools import lru_cache
 from io import BytesIO
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,9 +12,9 @@ from zipfile import ZipFile
 from ...errors import InputError
 from ...io import read_table
 from ...io.atomic import atomic_path
-from .record import FORMAT_VERSION, check_version
+from .record import FORMAT_VERSION, Review, check_version
 
-ABOUT = "About"
+ABOUT, CONTEXT = "About", "Text"  # the sheets that are for reading only
 ANSWER, COMMENT = "Answer", "Comment"
 ITEM, UNIT, DEPENDS_ON = "Item", "Unit", "Depends on"
 
@@ -21,8 +22,10 @@ ITEM, UNIT, DEPENDS_ON = "Item", "Unit", "Depends on"
 Place = tuple[str, str, str]
 Rows = Sequence[Mapping[str, str]]
 
+_NAMES = {"blind": "1-blind-{}", "check": "2-check-{}", "adjudication": "3-adjudication"}
 _ABOUT_PART = "xl/worksheets/sheet1.xml"
 _MOST_ROWS = 2**20
+_LINE_HEIGHT, _TALLEST_ROW = 15, 409  # points
 _ANSWERS = {
     "": None,
     **dict.fromkeys(("yes", "y", "x", "true", "1"), True),
@@ -43,14 +46,6 @@ _WIDTHS = {
 }
 
 
-class Identity(NamedTuple):
-    """Which workbook of which review a file is; it stands in the file's first sheet."""
-
-    review: str
-    stage: str
-    reviewer: str
-
-
 class Reply(NamedTuple):
     """A returned row. ``answer`` is None where the cell was left empty."""
 
@@ -59,29 +54,61 @@ class Reply(NamedTuple):
     line: int
 
 
-def write_workbooks(
-    copies: Mapping[Path, Identity],
-    instructions: Sequence[str],
-    questions: Mapping[str, Rows],
-    for_reading: Mapping[str, Rows] | None = None,
-) -> None:
-    """Write the same sheets of text under each identity: all the files, or none.
+class Workbook:
+    """One person's file at one stage of a review. Its first sheet holds its ``identity``."""
 
-    The sheets of ``questions`` end in empty answer and comment columns.
-    """
+    def __init__(self, folder: Path, review: Review, stage: str, reviewer: str) -> None:
+        self.path = folder / f"{_NAMES[stage].format(reviewer)}.xlsx"
+        # The letter keeps a spreadsheet from ever taking the hash for a number.
+        code = f"r{review.text_sha256[:16]}"
+        self.identity = {"review": code, "stage": stage, "reviewer": reviewer}
+
+    def replies(
+        self, name: str, asked: Iterable[Place], required: Iterable[Place] = ()
+    ) -> dict[Place, Reply]:
+        """The reply to each question of a sheet, of which the required may not be empty."""
+        self._check_identity()
+        replies = _read_replies(self.path, name, asked)
+        if empty := sorted((replies[at].line, at) for at in required if replies[at].answer is None):
+            line, place = empty[0]
+            cause = f"sheet {name} has no answer on {described(place)}; write yes or no"
+            raise InputError(f"{cause} (rows still to answer: {len(empty):,})", self.path, line)
+        return replies
+
+    def _check_identity(self) -> None:
+        path = self.path
+        if not path.is_file():
+            raise InputError("not found; put the returned workbook here, under this name", path)
+        about = read_table(path, ["format_version", *self.identity], sheet=ABOUT)
+        check_version(about.numbers("format_version")[0], path)
+        for field, wanted in self.identity.items():
+            if (found := about.text(field)[0]) != wanted:
+                cause = f"belongs to {field} {found!r}, not {wanted!r}"
+                raise InputError(f"{cause}; put the right workbook here", path)
+
+
+def workbooks(folder: Path, review: Review, stage: str) -> list[Workbook]:
+    """Each reviewer's workbook of a stage."""
+    return [Workbook(folder, review, stage, reviewer) for reviewer in review.reviewers]
+
+
+def write_workbooks(
+    copies: Sequence[Workbook], instructions: Sequence[str], sheets: Mapping[str, Rows]
+) -> None:
+    """Write the same sheets of text under each identity: all the files, or none."""
     from xlsxwriter.exceptions import XlsxWriterException
 
-    (first, identity), *others = copies.items()
-    if any(len(rows) >= _MOST_ROWS for rows in questions.values()):
+    first = copies[0].path
+    if any(len(rows) >= _MOST_ROWS for rows in sheets.values()):
         raise InputError(f"a sheet holds {_MOST_ROWS:,} rows; review a sample, with --items", first)
     try:
         with ExitStack() as stack:
-            whole = _workbook(identity, instructions, questions, for_reading or {})
+            whole = _content(copies[0], instructions, sheets)
             stack.enter_context(atomic_path(first)).write_bytes(whole.getvalue())
             # Cells are slow to write, so a copy gets only a first sheet of its own.
-            for path, identity in others:
-                about = ZipFile(_workbook(identity, instructions, {}, {}))
-                scratch = stack.enter_context(atomic_path(path))
+            for other in copies[1:]:
+                about = ZipFile(_content(other, instructions, {}))
+                scratch = stack.enter_context(atomic_path(other.path))
                 with ZipFile(whole) as source, ZipFile(scratch, "w") as copy:
                     for part in source.infolist():
                         origin = about if part.filename == _ABOUT_PART else source
@@ -90,35 +117,21 @@ def write_workbooks(
         raise InputError(f"cannot be written ({error}); mend that and try again", first) from None
 
 
-def _workbook(
-    identity: Identity,
-    instructions: Sequence[str],
-    questions: Mapping[str, Rows],
-    for_reading: Mapping[str, Rows],
-) -> BytesIO:
-    from xlsxwriter import Workbook
+def _content(book: Workbook, instructions: Sequence[str], sheets: Mapping[str, Rows]) -> BytesIO:
+    import xlsxwriter
 
+    about = {"Instructions": "\n\n".join(instructions), "Format version": str(FORMAT_VERSION)}
+    about |= {name.capitalize(): value for name, value in book.identity.items()}
     content = BytesIO()
     # With constant_memory, each sheet holds its own strings.
-    with Workbook(content, {"constant_memory": True}) as book:
-        book.set_properties({"created": datetime(2000, 1, 1)})  # the same bytes every time
-        fields = {"Instructions": "\n\n".join(instructions), "Format version": str(FORMAT_VERSION)}
-        fields |= {name.capitalize(): value for name, value in identity._asdict().items()}
-        about = _add_sheet(book, ABOUT, [fields])
-        about.set_row(1, 15 * sum(len(paragraph) // 85 + 2 for paragraph in instructions))
-
-        for name, rows in questions.items():
-            sheet = _add_sheet(book, name, rows, (ANSWER, COMMENT))
-            answers = len(rows[0])
-            choices = {"validate": "list", "source": ["yes", "no"]}
-            sheet.data_validation(1, answers, len(rows), answers, choices)
-            sheet.autofilter(0, 0, len(rows), answers + 1)
-        for name, rows in for_reading.items():
-            _add_sheet(book, name, rows)
+    with xlsxwriter.Workbook(content, {"constant_memory": True}) as writer:
+        writer.set_properties({"created": datetime(2000, 1, 1)})  # the same bytes every time
+        for name, rows in {ABOUT: [about], **sheets}.items():
+            _add_sheet(writer, name, rows)
     return content
 
 
-def _add_sheet(book: Any, name: str, rows: Rows, empty_columns: Sequence[str] = ()) -> Any:
+def _add_sheet(book: Any, name: str, rows: Rows) -> None:
     def style(**look: Any) -> Any:
         return book.add_format({"num_format": "@", "text_wrap": True, "valign": "top", **look})
 
@@ -130,34 +143,33 @@ def _add_sheet(book: Any, name: str, rows: Rows, empty_columns: Sequence[str] = 
     sheet.freeze_panes(1, 0)
     sheet.set_landscape()
     sheet.fit_to_pages(1, 0)
-    for column, title in enumerate([*rows[0], *empty_columns]):
-        look = to_fill if title in empty_columns else None
-        sheet.set_column(column, column, _WIDTHS.get(title, 12), look)
+    shown, to_answer = [*rows[0]], [] if name in (ABOUT, CONTEXT) else [ANSWER, COMMENT]
+    widths = [_WIDTHS.get(title, 12) for title in shown + to_answer]
+    for column, (title, width) in enumerate(zip(shown + to_answer, widths, strict=True)):
+        sheet.set_column(column, column, width, to_fill if title in to_answer else None)
         sheet.write_string(0, column, title, heading)
+    if to_answer:
+        choices = {"validate": "list", "source": ["yes", "no"]}
+        sheet.data_validation(1, len(shown), len(rows), len(shown), choices)
+        sheet.autofilter(0, 0, len(rows), len(shown) + 1)
     shade_of_item: dict[str | None, Any] = {}
     for line, row in enumerate(rows, 1):
         shade = shade_of_item.setdefault(row.get(ITEM), shades[len(shade_of_item) % 2])
+        # LibreOffice does not grow a row to fit its text.
+        n_lines = max(map(_n_lines, row.values(), widths))
+        sheet.set_row(line, min(n_lines * _LINE_HEIGHT + 3, _TALLEST_ROW))
         for column, text in enumerate(row.values()):
             # Unlike write(), these never take text for a formula or a link.
             (sheet.write_string if text else sheet.write_blank)(line, column, text, shade)
-    return sheet
 
 
-def check_identity(path: Path, expected: Identity) -> None:
-    """Refuse a missing workbook, or one that belongs to another review, stage or reviewer."""
-    if not path.is_file():
-        raise InputError("not found; put the returned workbook here, under this name", path)
-    about = read_table(path, ["format_version", *Identity._fields], sheet=ABOUT)
-    check_version(about.numbers("format_version")[0], path)
-    for field, wanted in expected._asdict().items():
-        if (found := about.text(field)[0]) != wanted:
-            raise InputError(
-                f"belongs to {field} {found!r}, not {wanted!r}; put the right workbook here", path
-            )
+@lru_cache(maxsize=256)
+def _n_lines(text: str, width: int) -> int:
+    """A generous count of a cell's lines, in bytes, since letters outside ASCII may be wide."""
+    return sum(len(line) // (width - 4) + 1 for line in text.encode(errors="replace").split(b"\n"))
 
 
-def read_replies(path: Path, name: str, asked: Iterable[Place]) -> dict[Place, Reply]:
-    """The reply to each question of a sheet, whose rows may be in any order."""
+def _read_replies(path: Path, name: str, asked: Iterable[Place]) -> dict[Place, Reply]:
     # The reader strips the space around a cell.
     places = {tuple(part.strip() for part in place): place for place in asked}
     if not places:
@@ -185,18 +197,6 @@ def read_replies(path: Path, name: str, asked: Iterable[Place]) -> dict[Place, R
                 path,
             )
     return replies
-
-
-def require_answers(path: Path, name: str, replies: Mapping[Place, Reply]) -> None:
-    """Refuse an empty answer among these."""
-    if empty := sorted((reply.line, at) for at, reply in replies.items() if reply.answer is None):
-        line, place = empty[0]
-        raise InputError(
-            f"sheet {name} has no answer on {described(place)}; write yes or no "
-            f"(rows still to answer: {len(empty):,})",
-            path,
-            line,
-        )
 
 
 def described(place: Place) -> str:

@@ -5,7 +5,7 @@ import pytest
 
 import ripplekb_analysis as rk
 from ripplekb_analysis import benchmark
-from ripplekb_analysis.benchmark.reviewing.record import read_review
+from ripplekb_analysis.benchmark.reviewing.record import OpenReview
 from tests.benchmark.reviewing import made_up
 from tests.benchmark.reviewing.made_up import BLIND, CHECK, KEY, edit_workbook, fill, fill_stage
 from tests.studies import AWKWARD_NAMES, five_sentence_item, write_study
@@ -190,7 +190,7 @@ def test_a_record_in_format_1_stays_readable(study, tmp_path):
         "check": [{"item_id": "007", "unit_id": "C", "depends_on": "B", "in_key": true,
             "answers": [true, false], "comments": ["", "why"], "ruling": false}]}"""
     (tmp_path / "review.json").write_text(record)
-    assert read_review(tmp_path).items_of(study) == [study.items[0]]
+    assert OpenReview(study, tmp_path).items == [study.items[0]]
     edge = benchmark.review_judgements(study, tmp_path).iloc[1]
     assert edge[["depends_on", "second_comment", "ruling"]].tolist() == ["B", "why", False]
     (tmp_path / "review.json").write_text('{"format_version": 2}')
@@ -216,3 +216,14 @@ def test_a_failed_write_is_a_clean_error_and_can_be_repeated(study, tmp_path, mo
         with pytest.raises(rk.InputError, match=r"1-blind-A\.xlsx: cannot be written.*No space"):
             benchmark.export_review(study, tmp_path / "review")
     assert len(benchmark.export_review(study, tmp_path / "review")) == 2
+
+
+def test_a_row_is_tall_enough_for_its_longest_cell(tmp_path):
+    texts = ["Short.", "word " * 100, "語" * 100, "one\ntwo\nthree\nfour", "word " * 6000]
+    units = [{"unit_id": name, "text": text} for name, text in zip("ABCDE", texts, strict=True)]
+    edit = {"unit_id": "A", "description": "1 is 2"}
+    _, path = exported(tmp_path, five_sentence_item(documents=[{"units": units}], edit=edit))
+    rows = openpyxl.load_workbook(path)["Units"].row_dimensions
+    short, long, wide, broken, endless = (rows[line].height / 15 for line in range(2, 7))
+    assert short < 2 and long >= 500 / 56 and wide >= 200 / 56 and broken >= 4
+    assert 400 < 15 * endless <= 409  # the most that Excel allows
