@@ -1,5 +1,6 @@
 """The prompt that asks a language model for a ranking."""
 
+import re
 from hashlib import sha256
 from os import PathLike
 from pathlib import Path
@@ -10,6 +11,7 @@ from .view import ItemView, item_view
 
 PromptFile = str | PathLike[str] | None
 
+_SINGLE_BRACES = re.compile(r"(?<!{){ *(standard|listing|description|old|new|documents|units) *}")
 _TASK = """\
 One number in the documents below is being edited. The documents still show the old number. \
 Find every statement that the edit makes out of date. Stated rates, limits and the other base \
@@ -73,6 +75,9 @@ class Prompter:
             raise InputError(f"cannot be read as UTF-8 text: {error}", self.path) from None
         except TemplateSyntaxError as error:
             raise InputError(f"not a Jinja template: {error}", self.path, error.lineno) from None
+        if unfilled := _SINGLE_BRACES.search(text):
+            cause = f"{unfilled[0]} would be sent as it stands; write {{{unfilled[0]}}}"
+            raise InputError(cause, self.path, text.count("\n", 0, unfilled.start()) + 1)
         digest = sha256(text.encode()).hexdigest()
         self.recorded = {"prompt": self.path.name, "prompt_sha256": digest}
 

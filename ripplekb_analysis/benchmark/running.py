@@ -1,6 +1,6 @@
 """Running a baseline, a scripted control or a user's function over a study's items."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Mapping, Set
 from functools import partial
 from importlib.metadata import version
 from os import PathLike
@@ -34,6 +34,13 @@ BASELINES = {
     "chain": ("Chain expansion", "follows shared phrases and arithmetic from the edit, hop by hop"),
 }
 SYSTEMS = (*BASELINES, *CONTROLS)
+_RANKERS = {
+    "random": rankers.random_order,
+    "bm25": rankers.bm25,
+    "iterative": rankers.iterative,
+    "pagerank": rankers.pagerank,
+    "chain": chain,
+}
 
 
 def run(
@@ -77,10 +84,15 @@ def run(
         The run's file. ``study.toml`` records how it was made.
     """
     loaded, folder = study_to_run(study, "Running a system")
-    _check_options(system, seed, embedding_model)
+    check_seed(seed)
+    if not callable(system) and system not in SYSTEMS:
+        raise unknown_name("system", system, [*SYSTEMS, "or a function of your own"])
+    if embedding_model is not None and system != RERANK:
+        raise InputError(f"embedding_model applies only to {RERANK}")
+    embedding_model = embedding_model or EMBEDDING_MODEL
     name = _own_name(system) if name is None else name
     saved = SavedRun(folder, name)
-    made = _how_made(system, seed, embedding_model or EMBEDDING_MODEL)
+    made = _how_made(system, seed, embedding_model)
     if name != system:
         refuse_built_in_name(name)
         made.pop("label", None)
@@ -94,7 +106,8 @@ def run(
     if not overwrite:
         saved.require_absent()
     chosen = [item for item in loaded.whole.items if item.item_id in wanted]
-    answers = list(_answers(chosen, system, seed, embedding_model))
+    answer = _answerer(system, seed, embedding_model)
+    answers = [*map(answer, with_progress(chosen, "Ranking"))]
     return publish(loaded, name, answers, made, overwrite=overwrite)
 
 
@@ -110,22 +123,14 @@ def with_ranker(study: Study, ranker: Ranker, *, name: str | None = None) -> Stu
     name = _own_name(ranker) if name is None else name
     if name in study.system_info:
         raise InputError(f"the study has a system named {name!r}; choose another name")
-    ranked = parse_run(study.key, enumerate(_answers(study.items, ranker), 1))
-    return study.with_runs({**study.runs, name: ranked})
+    answers = (_ask(ranker, item) for item in with_progress(study.items, "Ranking"))
+    return study.with_runs({**study.runs, name: parse_run(study.key, enumerate(answers, 1))})
 
 
 def refuse_built_in_name(name: str) -> None:
     """Keep another run from passing for a baseline or a control."""
     if name in SYSTEMS:
         raise InputError(f"{name!r} is the name of a built-in system; give this run another")
-
-
-def _check_options(system: str | Ranker, seed: int, embedding_model: str | None) -> None:
-    check_seed(seed)
-    if not callable(system) and system not in SYSTEMS:
-        raise unknown_name("system", system, [*SYSTEMS, "or a function of your own"])
-    if embedding_model is not None and system != RERANK:
-        raise InputError(f"embedding_model applies only to {RERANK}")
 
 
 def _own_name(system: str | Ranker) -> str:
@@ -152,30 +157,15 @@ def _how_made(system: str | Ranker, seed: int, embedding_model: str) -> dict[str
     return {"label": label, "method": method} | made
 
 
-def _answers(
-    items: Sequence[Item], system: str | Ranker, seed: int = 0, embedding_model: str | None = None
-) -> Iterator[Answer]:
-    answer: Callable[[Item], Answer]
+def _answerer(system: str | Ranker, seed: int, embedding_model: str) -> Callable[[Item], Answer]:
     if callable(system):
-        answer = partial(_ask, system)
-    elif system in CONTROLS:
-        answer = partial(_script, system, seed)
-    elif system == RERANK:
-        answer = partial(_ask, rankers.reranker(embedding_model or EMBEDDING_MODEL, seed))
-    else:
-        plain = {
-            "random": rankers.random_order,
-            "bm25": rankers.bm25,
-            "iterative": rankers.iterative,
-            "pagerank": rankers.pagerank,
-            "chain": chain,
-        }[system]
-        answer = partial(_ask, partial(plain, seed=seed))
-    return map(answer, with_progress(items, "Ranking"))
-
-
-def _script(control: str, seed: int, item: Item) -> Answer:
-    return Answer(item.item_id, response=CONTROLS[control].reply(perfect_ranking(item, seed)))
+        return partial(_ask, system)
+    if system in CONTROLS:
+        reply = CONTROLS[system].reply
+        return lambda item: Answer(item.item_id, response=reply(perfect_ranking(item, seed)))
+    if system == RERANK:
+        return partial(_ask, rankers.reranker(embedding_model, seed))
+    return partial(_ask, partial(_RANKERS[system], seed=seed))
 
 
 def _ask(ranker: Ranker, item: Item) -> Answer:

@@ -58,24 +58,7 @@ def edit_description(item: Item) -> str:
 
 
 def item_view(item: Item) -> ItemView:
-    """Copy from an item only what a ranker or a prompt may use.
-
-    Parameters
-    ----------
-    item : Item
-        One of ``study.items``.
-
-    Returns
-    -------
-    ItemView
-
-    Examples
-    --------
-    >>> import ripplekb_analysis as rk
-    >>> view = rk.benchmark.item_view(rk.load().items[0])
-    >>> hasattr(view, "edges"), hasattr(view.units[0], "role")
-    (False, False)
-    """
+    """Copy from one of ``study.items`` only what a ranker or a prompt may use."""
     description, edit = edit_description(item), item.edit or Edit("")
     documents = tuple(
         DocumentView(

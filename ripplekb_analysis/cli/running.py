@@ -55,6 +55,9 @@ def run(study: str, system: str, **options: Any) -> None:
     for_ranker = {name: options.pop(name) for name in _RANKER_OPTIONS}
     for_model = {name: value for name, value in options.items() if value is not None}
     if for_model:
+        if "model" not in for_model:
+            flag = next(iter(for_model)).replace("_", "-")
+            raise InputError(f"--{flag} applies only to a language model; name one with --model")
         for name in _RANKER_OPTIONS:
             if click.get_current_context().get_parameter_source(name) != ParameterSource.DEFAULT:
                 raise InputError(f"--{name.replace('_', '-')} does not apply to a language model")

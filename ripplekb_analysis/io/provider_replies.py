@@ -12,9 +12,9 @@ _STOP_REASONS: dict[Failure, str] = {
     "cut_off": "length max_tokens max_output_tokens max_messages model_context_window_exceeded "
     "model_length pause_turn reasoning_deadline_exceeded",
     "refused": "refusal content_filter content_filtered content_policy_violation "
-    "guardrail_intervened safety recitation blocklist prohibited_content spii",
+    "guardrail_intervened safety recitation blocklist prohibited_content sensitive spii",
     "provider_error": "error abort aborted insufficient_system_resource failed cancelled "
-    "in_progress queued",
+    "in_progress network_error queued",
     "expired": "batch_expired",
 }
 _FAILURES = {word: failure for failure, words in _STOP_REASONS.items() for word in words.split()}
@@ -44,7 +44,7 @@ def failed(error: Any) -> Reply:
     """The reply for a provider's error, given as text or as an object with a message."""
     failure = None
     match error:
-        case {"error": inner} if inner:
+        case {"error": inner} | [{"error": inner}] if inner:
             return failed(inner)
         case dict():
             failure = _FAILURES.get(str(error.get("code")))
@@ -60,7 +60,7 @@ def read_reply(body: Any) -> Reply | None:
     if hasattr(body, "model_dump"):
         body = body.model_dump(warnings=False)
     match body:
-        case {"error": dict() | str() as error} if error:
+        case {"error": dict() | str() as error} | [{"error": error}] if error:  # a list from Gemini
             return failed(error)
         case {"result": {"type": "expired"}}:
             return Reply(None, "expired")
@@ -176,4 +176,6 @@ def _usage(body: dict[str, Any]) -> tuple[int | None, int | None]:
         return None, None
     if read == "prompt_tokens":  # Gemini and xAI count thinking only in the total
         return counts[read], max(counts[written], counts.get("total_tokens", 0) - counts[read])
-    return counts[read] + sum(counts[name] for name in counts if "cache" in name), counts[written]
+    # Bedrock gives each count of cached tokens under two names.
+    cached = {key.replace("Count", "s"): n for key, n in counts.items() if "cache" in key}
+    return counts[read] + sum(cached.values()), counts[written]

@@ -198,7 +198,8 @@ def test_a_template_is_filled_from_the_view(folder, tmp_path, saved_as):
     [
         ("{{ listing }} {{ edges }}", "p.txt: 'edges' is undefined; a template may use standard"),
         ("{{ listing }} {{ units[0].role }}", "no attribute 'role'"),
-        ("Rank {listing}", "does not show every unit's id"),
+        ("Rank {{ old }}", "does not show every unit's id"),
+        ("Rank {listing}", "write {{listing}}"),
         ("Rank\n{{ listing", "p.txt, line 2: not a Jinja template"),
     ],
 )

@@ -281,6 +281,8 @@ def saved(folder):
 PROVIDER_FAULTS = {
     "insufficient_system_resource": completion("{", "insufficient_system_resource"),
     "aborted": completion("", "aborted"),
+    "network_error": completion("{", "network_error"),
+    "503: Overloaded": [{"error": {"code": 503, "message": "Overloaded"}}],
     "HTTP 502": {"choices": [{"message": {"content": "{"}, "error": {"code": 502}}]},
     "HTTP 429 429: Slow down": {"error": {"code": 429, "message": "Slow down"}},
     "unknown shape": completion({"parts": []}),
@@ -416,3 +418,21 @@ def test_another_prompt_is_sent_recorded_and_never_mixed(server, folder, run, tm
     assert details["prompt_sha256"] == hashlib.sha256(text.encode()).hexdigest()
     with pytest.raises(rk.InputError, match="cannot mix settings: prompt_sha256"):
         run()
+
+
+def test_a_pilot_with_more_repeats_is_extended_and_keeps_them(server, folder, run):
+    run(items=2, repeats=3)
+    assert sorted(serials(run())) == list(range(1, 2 * 3 + 14 + 1))
+    assert len(server.asked) == 20 and not (folder / "replaced").exists()
+
+
+def test_a_placeholder_that_jinja_would_not_fill_is_refused(server, run, tmp_path):
+    (tmp_path / "mine.txt").write_text('{{listing}} {"ranking": []}\nThe edit: {description}')
+    with pytest.raises(rk.InputError, match=r"mine.txt, line 2: .* write \{\{description\}\}"):
+        run(prompt=tmp_path / "mine.txt")
+    assert not server.asked
+
+
+def test_a_models_option_given_to_a_baseline_is_named(folder):
+    result = CliRunner().invoke(main, ["run", str(folder), "bm25", "--max-tokens=9"])
+    assert result.exit_code == 2 and "--max-tokens applies only to a language" in result.output

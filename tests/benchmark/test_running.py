@@ -298,3 +298,8 @@ def test_a_run_cannot_take_the_file_of_a_system_that_was_saved_under_another_nam
     rk.load(folder, runs={"org/big": {"007": ["A"]}}).save(tmp_path / "saved")
     with pytest.raises(rk.InputError, match="taken by the run 'org/big'"):
         rk.benchmark.run(tmp_path / "saved", "random", name="org_big", overwrite=True)
+
+
+def test_a_view_holds_nothing_of_the_key():
+    view = rk.benchmark.item_view(rk.load(runs=[]).items[0])
+    assert not hasattr(view, "edges") and not hasattr(view.units[0], "role")

@@ -72,6 +72,7 @@ LINES = [
     ("ok", openai(completion(f"<think>Hm.</think>{GOOD}"))),
     ("not_json", openai(completion("\ud83d"))),
     ("empty", openai(completion(None))),
+    ("refused", openai(completion("", "sensitive"))),
     ("ok", openai(completion(GOOD), 200.0)),
     ("ok", openai(completion(None, "tool_calls", tool_calls=[CALL]))),
     ("ok", openai(completion("<think>Hm.</think>\n", "tool_calls", tool_calls=[CALL]))),
@@ -155,6 +156,11 @@ def test_a_providers_words_are_kept(line, words):
         message()
         | {"usage": {"input_tokens": 2, "cache_read_input_tokens": 7, "output_tokens": 4}},
         converse()["modelOutput"] | {"usage": {"inputTokens": 9, "outputTokens": 4}},
+        converse()["modelOutput"]
+        | {
+            "usage": {"inputTokens": 2, "outputTokens": 4}
+            | {"cacheReadInputTokens": 7, "cacheReadInputTokenCount": 7}
+        },
         completion("") | {"usage": {"prompt_tokens": 9.0, "completion_tokens": "4"}},
         {"generation": "", "prompt_token_count": 9, "generation_token_count": 4},
         {"inputTextTokenCount": 9, "results": [{"outputText": "", "tokenCount": 4}]},

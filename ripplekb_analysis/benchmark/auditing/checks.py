@@ -22,12 +22,8 @@ def audit(study: Study) -> pd.DataFrame:
 
     The audit reads no run and draws no random number. A shortcut is tried in both directions,
     and its completion is the exact mean over all orders of tied units. A study made wholly of
-    hard items is held to the hard edition's criteria, and any other to the recipe's.
-
-    Parameters
-    ----------
-    study : Study
-        Any study. A check uses the items that have what it needs.
+    hard items is held to the hard edition's criteria, and any other to the recipe's. Each check
+    uses the items that have what it needs.
 
     Returns
     -------
@@ -37,13 +33,6 @@ def audit(study: Study) -> pd.DataFrame:
         ``detail``, ``criteria_sha256`` and ``edition``. The verdict is "pass", "fail",
         "inconclusive" (above the limit, in a study too small to tell), "known shortcut" (following
         names is above the limit, which the recipe cannot prevent), "off target" or "not checked".
-
-    Examples
-    --------
-    >>> import ripplekb_analysis as rk
-    >>> checks = rk.benchmark.audit(rk.load())
-    >>> sorted(set(checks["verdict"]))
-    ['known shortcut', 'pass']
     """
     evidence = Evidence(study.items)
     groups = {

@@ -3,8 +3,6 @@
 import re
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import replace
-from numbers import Real
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -19,7 +17,7 @@ from ...study import Study
 from ..choosing import Partitions, chosen_items
 from ..prompting import Prompter, PromptFile
 from ..publishing import first_unused, say_kept
-from .generation import Generation
+from .generation import Generation, checked_temperature
 
 Request = dict[str, Any]
 
@@ -38,15 +36,10 @@ def _openai(request_id: str, text: str, settings: Generation) -> Request:
     return {"custom_id": request_id, "method": "POST", "url": "/v1/chat/completions", "body": body}
 
 
-def _check_temperature(temperature: Any) -> None:
-    if not (isinstance(temperature, Real) and 0 <= float(temperature) <= 1):
-        raise InputError(f"this provider takes a temperature from 0 to 1, not {temperature!r}")
-
-
 def _messages(text: str, settings: Generation) -> Request:
-    _check_temperature(settings.temperature or 0)
-    limited = replace(settings, max_tokens=settings.max_tokens or ANTHROPIC_MAX_TOKENS)
-    return limited.chat_body(text, "max_tokens")
+    checked_temperature(settings.temperature or 0, 1)
+    limit = {"max_tokens": settings.max_tokens or ANTHROPIC_MAX_TOKENS}
+    return settings.chat_body(text, "max_tokens") | limit
 
 
 def _anthropic(request_id: str, text: str, settings: Generation) -> Request:
@@ -62,7 +55,7 @@ def _converse(text: str, settings: Generation) -> Request:
     inference = {"maxTokens": CONVERSE_MAX_TOKENS} | settings.sampling("maxTokens")
     body: Request = {"messages": [{"role": "user", "content": [{"text": text}]}]}
     body["inferenceConfig"] = inference
-    for name, value in (settings.extra_body or {}).items():
+    for name, value in settings.extra.items():
         field = _INFERENCE_FIELDS.get(name, name)
         if field == "stopSequences":
             inference[field] = [value] if isinstance(value, str) else value
@@ -76,12 +69,12 @@ def _converse(text: str, settings: Generation) -> Request:
             raise InputError(f"{field} in extra_body must be a JSON object")
         else:
             body[field] = [{"text": value}] if isinstance(value, str) else value
-    _check_temperature(inference.get("temperature", 0))
+    checked_temperature(inference.get("temperature", 0), 1)
     return body
 
 
 def _bedrock(request_id: str, text: str, settings: Generation) -> Request:
-    if uses_converse(str(settings.model)):
+    if uses_converse(settings.model):
         body = _converse(text, settings)
     else:
         body = {"anthropic_version": "bedrock-2023-05-31", **_messages(text, settings)}

@@ -1,16 +1,15 @@
 """Sending many requests at once, and knowing when to give up."""
 
+import asyncio
 from collections import deque
 from collections.abc import Mapping, Sequence
-from queue import SimpleQueue
-from threading import Event, Thread
-from time import monotonic
+from concurrent.futures import wait
 
 from tqdm import tqdm
 
 from ...errors import InputError
 from .journal import Entry, Journal, Request
-from .server import Outcome, Server
+from .server import Server
 
 MAX_FAILURES_IN_A_ROW = 10
 _GRACE_SECONDS = 5  # after Ctrl-C, for replies that are on their way
@@ -29,60 +28,54 @@ def collect(
     concurrency: int,
 ) -> str:
     """Ask for each reply that the journal lacks, and give the last problem met, if any."""
+    from anyio.from_thread import start_blocking_portal
+
     pending = [request for request in requests if request not in journal.replies]
     waiting = deque(sorted(pending, key=lambda request: request in journal.failures))
     # Requests that the server has turned down before say nothing of its health now.
     known_bad = {one for one, last in journal.failures.items() if last.status not in (None, 429)}
-    finished: SimpleQueue[tuple[Request, Outcome] | BaseException] = SimpleQueue()
-    stop = Event()
+    problem, in_a_row, errors = "", 0, list[Exception]()
 
-    def work() -> None:
-        while not stop.is_set():
+    async def work() -> None:
+        nonlocal problem, in_a_row
+        while waiting and not errors:
+            request = waiting.popleft()
             try:
-                request = waiting.popleft()
-            except IndexError:
-                return
-            try:
-                outcome = server.ask(prompts[request[0]])
+                outcome = await server.ask(prompts[request[0]])
                 journal.record(Entry(*request, outcome.status, outcome.body, outcome.problem))
-            except BaseException as error:
-                finished.put(error)
-                return
-            if outcome.status in _HOPELESS:
-                stop.set()
-            finished.put((request, outcome))
-
-    # Daemon threads, unlike an executor's, do not hold up the exit after Ctrl-C.
-    workers = [Thread(target=work, daemon=True) for _ in range(min(concurrency, len(pending)))]
-    problem, in_a_row, grace = "", 0, None
-    done = len(requests) - len(pending)
-    try:
-        for worker in workers:
-            worker.start()
-        with tqdm(desc="Asking", total=len(requests), initial=done, unit=" replies") as bar:
-            for _ in pending:
-                if isinstance(result := finished.get(), BaseException):
-                    raise result
-                request, outcome = result
                 problem = outcome.problem or problem
                 in_a_row = in_a_row + (request not in known_bad) if outcome.problem else 0
                 if outcome.status in _HOPELESS:
                     raise InputError(f"{problem}: {_HOPELESS[outcome.status]}")
                 if in_a_row == MAX_FAILURES_IN_A_ROW:
-                    raise gave_up(f"{in_a_row} requests in a row failed", problem, journal)
+                    raise _gave_up(f"{in_a_row} requests in a row failed", problem, journal)
                 bar.update()
-    except KeyboardInterrupt:
-        grace = monotonic() + _GRACE_SECONDS
-        raise
-    finally:
-        stop.set()
-        for worker in filter(Thread.is_alive, workers):
-            worker.join(grace and max(grace - monotonic(), 0))
+            except Exception as error:  # the others still save the replies that they await
+                errors.append(error)
+
+    async def work_together() -> None:
+        async with server.client:
+            await asyncio.gather(*(work() for _ in range(concurrency)))
+
+    done = len(requests) - len(pending)
+    bar = tqdm(desc="Asking", total=len(requests), initial=done, unit=" replies")
+    # The portal's loop has a thread of its own, since a notebook already runs one in this.
+    with bar, start_blocking_portal() as portal:
+        working = portal.start_task_soon(work_together)
+        try:
+            working.result()
+        except KeyboardInterrupt:
+            waiting.clear()
+            wait([working], _GRACE_SECONDS)
+            raise
+    if errors:
+        raise errors[0]
+    if not journal.replies.keys() & set(requests):
+        raise _gave_up("every request failed", problem, journal)
     return problem
 
 
-def gave_up(why: str, problem: str, journal: Journal) -> InputError:
-    """The error for a run that stops unpublished."""
+def _gave_up(why: str, problem: str, journal: Journal) -> InputError:
     return InputError(
         f"{why} (last: {problem}); check the server, then give the same command again to go on "
         f"from the {len(journal.replies):,} replies saved",

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
-from threading import Lock
 from typing import Any
 
 import msgspec
@@ -15,6 +14,7 @@ from filelock import FileLock, Timeout
 from ...errors import InputError
 from ...io.jsonl import encode_line, read_jsonl, write_jsonl
 from ...io.provider_replies import Reply, failed, read_reply
+from ...items import Answer
 from ..publishing import first_unused, say_kept
 
 Request = tuple[str, int]  # an item's id and a repeat
@@ -31,7 +31,7 @@ class Entry(msgspec.Struct, omit_defaults=True):
 
 
 class Journal:
-    """A run's settings and what has come back so far. Threads may record at the same time."""
+    """A run's settings and what has come back so far."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -39,8 +39,6 @@ class Journal:
         self.replies: dict[Request, Reply] = {}
         self.failures: dict[Request, Entry] = {}  # the last of each
         self.served_models: set[str] = set()
-        self._writing = Lock()
-        self._closed = False
         if path.exists() and _drop_unfinished_line(path):
             _, self.settings = next(read_jsonl(path, dict))
             for line, entry in islice(read_jsonl(path, Entry), 1, None):
@@ -68,26 +66,19 @@ class Journal:
         write_jsonl(self.path, [settings])
         self.settings, self.replies, self.failures, self.served_models = {**settings}, {}, {}, set()
 
-    def reply(self, request: Request) -> Reply:
+    def answer(self, request: Request) -> Answer:
         """The reply to a request, or else its last failure."""
         error = self.failures.get(request, Entry()).error
-        return self.replies.get(request) or failed(error or "no reply")
+        reply = self.replies.get(request) or failed(error or "no reply")
+        return Answer(request[0], repeat=request[1], **reply._asdict())
 
     def record(self, entry: Entry) -> None:
         """Put an entry on disk before going on."""
-        with self._writing:
-            if self._closed:
-                return
-            with self.path.open("ab") as file:
-                file.write(encode_line(entry))
-                file.flush()
-                os.fsync(file.fileno())
-            self._note(entry)
-
-    def close(self) -> None:
-        """Take no more entries, as another process may soon own the file."""
-        with self._writing:
-            self._closed = True
+        with self.path.open("ab") as file:
+            file.write(encode_line(entry))
+            file.flush()
+            os.fsync(file.fileno())
+        self._note(entry)
 
     def _note(self, entry: Entry) -> None:
         request = (entry.item_id, entry.repeat)
@@ -113,11 +104,7 @@ def open_journal(path: Path) -> Iterator[Journal]:
             "another process is making this run; wait for it or stop it", path
         ) from None
     with lock:
-        journal = Journal(path)
-        try:
-            yield journal
-        finally:
-            journal.close()
+        yield Journal(path)
 
 
 def _drop_unfinished_line(path: Path) -> int:

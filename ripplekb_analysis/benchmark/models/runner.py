@@ -11,19 +11,16 @@ from typing import Any
 from ...errors import InputError
 from ...io.providers import MAX_REPEATS
 from ...io.runs import check_run_name
-from ...items import Answer
 from ...options import check_between, check_whole_number
 from ...study import Study
 from ..choosing import Partitions, chosen_items
 from ..prompting import Prompter, PromptFile
 from ..publishing import SavedRun, publish, study_to_run
 from ..running import refuse_built_in_name
-from .collecting import collect, gave_up
+from .collecting import collect
 from .generation import Generation
 from .journal import Journal, Request, open_journal
 from .server import Server
-
-JOURNALS = "journals"
 
 
 def run_model(
@@ -96,32 +93,30 @@ def run_model(
     check_whole_number("retries", retries, 0, 100)
     check_between("timeout", timeout, 0, 10**6)
     refuse_built_in_name(name)
-    server = Server(base_url, generation, api_key_env=api_key_env, timeout=timeout, retries=retries)
+    server = Server(base_url, generation, api_key_env, timeout, retries)
     loaded, folder = study_to_run(study, "Running a model")
     check_run_name(folder, name, overwrite=True)
     prompter = Prompter(prompt)
     prompts = {item.item_id: prompter(item) for item in loaded.whole.items}
     chosen = [item.item_id for item in chosen_items(loaded, "Running", partitions, items)]
     requests = [(item_id, repeat) for item_id in chosen for repeat in range(repeats)]
-    settings = {"model": model, "base_url": server.base_url} | generation.recorded()
+    settings = {"model": model, "base_url": server.base_url} | generation.recorded
     if prompter.recorded:
         settings["prompt_sha256"] = prompter.recorded["prompt_sha256"]
 
-    with server, open_journal(folder / JOURNALS / f"{name}.jsonl") as journal:
+    with open_journal(folder / "journals" / f"{name}.jsonl") as journal:
         # A journal from release 0.1 has the hash of the selected items' prompts only.
         digest = _digest({item_id: prompts[item_id] for item_id in chosen})
         is_older = (journal.settings or {}).get("prompts_sha256") == digest
         settings["prompts_sha256"] = digest if is_older else _digest(prompts)
         earlier = _start_or_resume(journal, settings, requests, SavedRun(folder, name), overwrite)
         problem = collect(server, journal, prompts, requests, concurrency)
-        if not journal.replies.keys() & set(requests):
-            raise gave_up("every request failed", problem, journal)
         place = {item_id: at for at, item_id in enumerate(prompts)}
         whole = sorted([*(earlier or ()), *requests], key=lambda one: (place[one[0]], one[1]))
         made = {**(info or {}), **settings, **prompter.recorded}
         made["served_model"] = ", ".join(sorted(journal.served_models - {model})) or None
         made["repeats"] = max(repeat for _, repeat in whole) + 1
-        answers = _answers(journal, whole)
+        answers = [*map(journal.answer, whole)]
         path = publish(
             loaded, name, answers, made, overwrite=overwrite, resumed=earlier is not None
         )
@@ -137,10 +132,6 @@ def _digest(prompts: Mapping[str, str]) -> str:
     return hashlib.sha256("".join(map(json.dumps, sorted(prompts.items()))).encode()).hexdigest()
 
 
-def _answers(journal: Journal, requests: Sequence[Request]) -> list[Answer]:
-    return [Answer(one[0], repeat=one[1], **journal.reply(one)._asdict()) for one in requests]
-
-
 def _start_or_resume(
     journal: Journal,
     settings: Mapping[str, Any],
@@ -148,7 +139,7 @@ def _start_or_resume(
     saved: SavedRun,
     overwrite: bool,
 ) -> list[Request] | None:
-    """Ready the journal. If the saved run goes on, give its requests for other items."""
+    """Ready the journal. If the saved run goes on, give its other requests."""
     differences = journal.differences(settings)
     if differences and not overwrite:
         raise InputError(
@@ -157,8 +148,10 @@ def _start_or_resume(
             journal.path,
         )
     chosen = {item_id for item_id, _ in requests}
-    earlier = [request for request in saved.lines if request[0] not in chosen]
-    is_published = saved.is_within(_answers(journal, [*earlier, *requests]))
+    # A command that adds items also keeps a pilot's further repeats.
+    grows, asked = chosen - {item_id for item_id, _ in saved.lines}, set(requests)
+    earlier = [one for one in saved.lines if one not in asked and (grows or one[0] not in chosen)]
+    is_published = saved.is_within([*map(journal.answer, [*earlier, *requests])])
     if not (overwrite or is_published):
         saved.require_absent()
     is_finished = is_published and all(request in journal.replies for request in requests)

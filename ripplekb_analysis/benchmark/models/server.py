@@ -7,7 +7,7 @@ import os
 import random
 import re
 from collections.abc import Mapping
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from typing import Any, NamedTuple
 from urllib.parse import SplitResult, urlsplit
 
@@ -15,13 +15,10 @@ from ...errors import InputError, missing_extra
 from ...io.provider_replies import failed, read_reply
 from .generation import Generation
 
-EXTRA = "models"
 MAX_REPLY_BYTES = 8 * 2**20  # even escaped in a journal, this stays a line that can be read
 _LONGEST_WAIT = 120
-_OPENAI_HOST = "api.openai.com"
 # OpenAI's reasoning models refuse max_tokens, and many other servers know no other field.
 _NEW_LIMIT_HOSTS = (".openai.com", ".openai.azure.com", ".services.ai.azure.com")
-_DEFAULT_KEY = "OPENAI_API_KEY"
 # Shorter keys are placeholders such as "EMPTY", which may well occur in a reply.
 _SHORTEST_SECRET = 8
 
@@ -43,9 +40,7 @@ def checked_address(base_url: str | None) -> SplitResult:
     except ValueError:
         is_whole = False
     if not is_whole or not parts.geturl().isprintable() or " " in parts.geturl():
-        raise InputError(
-            "give the server's whole address, as in --base-url http://localhost:8080/v1"
-        )
+        raise InputError("give the whole address, as in --base-url http://localhost:8080/v1")
     if "api-version" in parts.query.lower() or "/openai/deployments/" in parts.path:
         raise InputError(
             "use Azure's address that needs no api-version: end --base-url in /openai/v1, and "
@@ -68,7 +63,7 @@ def is_loopback(address: SplitResult) -> bool:
 
 
 def _is_openai(address: SplitResult) -> bool:
-    return address.scheme == "https" and address.hostname == _OPENAI_HOST
+    return address.scheme == "https" and address.hostname == "api.openai.com"
 
 
 def limit_field(address: SplitResult) -> str:
@@ -81,15 +76,13 @@ def api_key(address: SplitResult, variable: str | None) -> str:
     """The key to send. Unless it is named, OpenAI's goes only to OpenAI and to this machine."""
     if variable is None:
         is_trusted = _is_openai(address) or is_loopback(address)
-        key = os.environ.get(_DEFAULT_KEY, "") if is_trusted else ""
+        key = os.environ.get("OPENAI_API_KEY", "") if is_trusted else ""
     elif not (key := os.environ.get(variable, "")):
         # Not quoted, as it may be the key itself, given by mistake.
         raise InputError("api_key_env must be the name of an environment variable that is set")
     key = key.strip()
     if not (key.isascii() and key.isprintable()):
-        raise InputError(
-            "the API key holds a line break or a character outside ASCII; set it again"
-        )
+        raise InputError("the API key holds a line break or a non-ASCII character; set it again")
     return key
 
 
@@ -107,13 +100,12 @@ def withheld_headers(address: SplitResult, variable: str | None) -> list[str]:
 
 
 class Server:
-    """Sends prompts through the official SDK, from any thread, while open as a context."""
+    """Sends prompts through the official SDK's asynchronous client, which a time-out can stop."""
 
     def __init__(
         self,
         base_url: str | None,
         settings: Generation,
-        *,
         api_key_env: str | None,
         timeout: float,
         retries: int,
@@ -123,13 +115,13 @@ class Server:
         self._key = api_key(address, api_key_env)
         self._settings, self._timeout, self._retries = settings, timeout, retries
         self._limit_field = limit_field(address)
-        recorded = f"{self.base_url} {settings}"
+        recorded = f"{self.base_url} {settings.model} {settings.recorded}"
         if _without([self._key], recorded) != recorded:
             raise InputError("the settings are recorded with the run; take the API key out of them")
         try:
             import openai
         except ImportError:
-            raise missing_extra(EXTRA, "Calling a model") from None
+            raise missing_extra("models", "Calling a model") from None
         withheld = withheld_headers(address, api_key_env)
         headers: dict[str, Any] = dict.fromkeys(withheld, openai.Omit())
         if self._key or withheld:  # no header from the environment takes the key's place
@@ -137,7 +129,7 @@ class Server:
             headers |= dict.fromkeys(rivals, openai.Omit())
             headers.pop("Authorization", None)  # of two spellings, the SDK follows the last
             headers["Authorization"] = f"Bearer {self._key or 'none'}"
-        self._client = openai.AsyncOpenAI(
+        self.client = openai.AsyncOpenAI(
             base_url=self.base_url,
             api_key=self._key or "none",
             default_headers=headers,
@@ -148,23 +140,8 @@ class Server:
             ),
         )
 
-    def __enter__(self) -> "Server":
-        from anyio.from_thread import start_blocking_portal
-
-        # Only an asynchronous request can be stopped while its server drips bytes.
-        self._open = ExitStack()
-        self._portal = self._open.enter_context(start_blocking_portal())
-        self._open.callback(self._portal.call, self._client.close)
-        return self
-
-    def __exit__(self, *raised: Any) -> None:
-        self._open.__exit__(*raised)
-
-    def ask(self, text: str) -> Outcome:
+    async def ask(self, text: str) -> Outcome:
         """Send one prompt, and again after a passing fault. The outcome holds no secret."""
-        return self._portal.call(self._keep_trying, text)
-
-    async def _keep_trying(self, text: str) -> Outcome:
         for attempt in range(self._retries):
             outcome = await self._try(text)
             if outcome.retry_in is None:
@@ -176,7 +153,7 @@ class Server:
         import openai
 
         body, data = self._settings.chat_body(text, self._limit_field), bytearray()
-        request = self._client.chat.completions.with_streaming_response.create(
+        request = self.client.chat.completions.with_streaming_response.create(
             model=body.pop("model"), messages=body.pop("messages"), extra_body=body
         )
         try:
