@@ -55,9 +55,8 @@ def chain(view: ItemView, seed: int = 0) -> list[str]:
 
 def _read(texts: Sequence[str], view: ItemView) -> list[Sentence]:
     # A first word is a name only if it is also capitalised inside some sentence.
-    inner = {word for text in (*texts, view.description) for word in cased_words(text)[1:]} - {
-        "The"
-    }
+    inner = {word for text in (*texts, view.description) for word in cased_words(text)[1:]}
+    inner.discard("The")
     mentions = [list(_mentions(text, inner)) for text in texts]
     # A name that stands without a noun anywhere needs none: what follows it elsewhere is a verb.
     complete = {name for found in mentions for name, noun in found if not noun}

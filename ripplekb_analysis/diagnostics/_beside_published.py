@@ -29,12 +29,8 @@ def check(study: Study) -> None:
 def beside_published(study: Study, **options: Unpack[Options]) -> pd.DataFrame:
     """Each system that ``study.toml`` maps to a published row, next to that row.
 
-    Parameters
-    ----------
-    study : Study
-    **options
-        Those of ``score`` and ``estimate``. Scores are always strict, at 2G and with 95%
-        intervals, as the published ones are.
+    The options are those of ``score`` and ``estimate``, but scores are always strict, at 2G and
+    with 95% intervals, as the published ones are.
 
     Returns
     -------

@@ -29,11 +29,7 @@ def claims(study: Study, **options: Unpack[Options]) -> pd.DataFrame:
     Each system that is mapped to a published row adds a reproduction check: its six figures, on
     all the study's items and by the post's method, against the published ones as rounded.
 
-    Parameters
-    ----------
-    study : Study
-    **options
-        Those of ``score`` and ``estimate``. Scores are always at 2G, as the published ones are.
+    The options are those of ``score`` and ``estimate``, but scores are always at 2G.
 
     Returns
     -------
@@ -44,11 +40,11 @@ def claims(study: Study, **options: Unpack[Options]) -> pd.DataFrame:
     """
     interval = for_estimate(options)
     shown, pairs = _Shown(study, interval), published_pairs()
-    found = pairs[pairs["verdict"] == "differs"].set_index(["system", "baseline", "metric"])
-    gaps = found["difference"].unstack()
+    pairs = pairs.set_index(["system", "baseline", "metric"])
+    gaps = pairs.loc[pairs["verdict"] == "differs", "difference"].unstack()
     reversed_pairs = gaps.index[gaps["complete"] * gaps["recall"] < 0]
     led = sum(_SONNET in pair for pair in gaps["complete"].dropna().index)
-    rerank = pairs.set_index(["system", "baseline", "metric"]).loc[_RERANK, _BM25, "complete"]
+    rerank = pairs.loc[_RERANK, _BM25, "complete"]
     unfenced, _, only_edit = published_implications()["low"]
 
     rows: list[tuple[str, str, Callable[[], str]]] = [
@@ -68,11 +64,7 @@ def claims(study: Study, **options: Unpack[Options]) -> pd.DataFrame:
             lambda: shown.pair(_RERANK, _BM25),
         ),
         ("Sonnet 5 completes the most.", f"Settled against {led} rivals.", shown.leader),
-        (
-            "Random order finds half, yet rarely completes.",
-            "Published.",
-            shown.chance,
-        ),
+        ("Random order finds half, yet rarely completes.", "Published.", shown.chance),
         (
             "The edited sentence is not always found.",
             f"Opus missed only that on at least {floor(100 * only_edit)}% of items.",
@@ -105,6 +97,12 @@ def _percent(share: float) -> str:
     return "<1%" if 0 < share < 0.01 else ">99%" if 0.99 < share < 1 else f"{share:.0%}"
 
 
+def _extreme(means: pd.Series, which: str) -> str:
+    value = means.agg(which)
+    names = means.index[(means - value).abs() < 1e-9]
+    return f"{_percent(value)} ({names[0] if len(names) == 1 else f'{len(names)} systems'})"
+
+
 class _Shown:
     """What a study's real systems show of each claim, in a few words."""
 
@@ -129,10 +127,6 @@ class _Shown:
         means = scores.groupby(["system", "item_id"])[column].mean().groupby("system").mean()
         return means.dropna().rename(lambda name: self._study.system_info[name].label)
 
-    def _extreme(self, means: pd.Series, value: float) -> str:
-        names = means.index[(means - value).abs() < 1e-9]
-        return f"{_percent(value)} ({names[0] if len(names) == 1 else f'{len(names)} systems'})"
-
     def reversals(self) -> str:
         n_firm = diagnostics.reversals(self._real(2), budget=2, **self._interval)["firm"].sum()
         return f"Firm reversals: {n_firm or 'none'}."
@@ -151,8 +145,7 @@ class _Shown:
         return f"{told.replace('-', '−')}; {firm} firm."
 
     def leader(self) -> str:
-        means = self._means("complete")
-        return f"Highest: {self._extreme(means, means.max())}."
+        return f"Highest: {_extreme(self._means('complete'), 'max')}."
 
     def chance(self) -> str:
         level = diagnostics.chance(self._study, budget=2).set_index("metric")["estimate"]
@@ -162,13 +155,13 @@ class _Shown:
         means = self._means("edited_found", readable=True)
         if len(means) > 1:
             means = means.drop("Random ordering", errors="ignore")
-        return f"Lowest, when readable: {self._extreme(means, means.min())}."
+        return f"Lowest, when readable: {_extreme(means, 'min')}."
 
     def fences(self) -> str:
         gains = (self._means("complete", "unfence") - self._means("complete")).clip(lower=0)
         if not gains.any():
             return "None lost to fences."
-        return f"Most lost: {self._extreme(gains, gains.max()).replace('%', ' pp', 1)}."
+        return f"Most lost: {_extreme(gains, 'max').replace('%', ' pp', 1)}."
 
     def bm25(self) -> str:
         if _BM25 not in self._system:
@@ -177,8 +170,7 @@ class _Shown:
         return f"BM25: {_percent(scores['complete'].mean())}; see the audit."
 
     def copying(self) -> str:
-        means = self._means("copy_exact")
-        return f"Lowest: {self._extreme(means, means.min())}."
+        return f"Lowest: {_extreme(self._means('copy_exact'), 'min')}."
 
 
 def _reproduction(study: Study, interval: dict[str, Any]) -> Iterator[dict]:

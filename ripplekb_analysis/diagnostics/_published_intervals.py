@@ -4,7 +4,7 @@ import pandas as pd
 
 from ..estimators import count_interval
 from ._published import CONFIDENCE
-from .rounded_table import checked_rows, fitting_counts
+from .rounded_table import checked_rows
 
 
 def published_intervals() -> pd.DataFrame:
@@ -19,7 +19,7 @@ def published_intervals() -> pd.DataFrame:
     """
     rows = []
     for system, row in checked_rows(None)["complete"].items():
-        *others, count = fitting_counts(row)
+        *others, count = row["counts"]
         n = row["n_items"]
         found = {"system": system, "post_hoc": row["post_hoc"], "count": count}
         found |= {"other_counts": ", ".join(map(str, others)), "n_items": n}

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..estimators.significance import holm_levels, significance_level
 from ._published import CONFIDENCE
-from .rounded_table import ROUNDING, Row, checked_rows, fitting_counts, standard_errors
+from .rounded_table import ROUNDING, Row, checked_rows, standard_errors
 
 _COLUMNS = ["system", "baseline", "metric", "difference", "p_low", "p_high"]
 
@@ -32,15 +32,8 @@ def published_pairs(table: pd.DataFrame | None = None) -> pd.DataFrame:
         ``system``, ``baseline``, ``metric``, the ``difference`` of the rounded figures, ``p_low``
         and ``p_high`` (uncorrected), and the ``verdict`` after Holm's correction within each
         metric: "differs" whatever the pairing, "cannot differ", or "open".
-
-    Examples
-    --------
-    >>> published_pairs().query("metric == 'complete'")["verdict"].value_counts().to_dict()
-    {'differs': 23, 'open': 4, 'cannot differ': 1}
     """
     found = checked_rows(table)
-    for row in found["complete"].values():
-        row["counts"] = fitting_counts(row)
     rows = [
         (
             *(row["system"], other["system"], metric),

@@ -7,7 +7,7 @@ import pandas as pd
 from ..errors import InputError
 from ..options import check_whole_number
 from ._published import CONFIDENCE
-from .rounded_table import ROUNDING, Z, checked_rows, fitting_counts, standard_errors
+from .rounded_table import ROUNDING, Z, checked_rows, standard_errors
 
 
 def published_partition(n_items: int = 90, table: pd.DataFrame | None = None) -> pd.DataFrame:
@@ -27,12 +27,6 @@ def published_partition(n_items: int = 90, table: pd.DataFrame | None = None) ->
         and ``conf_high`` with 95% probability if the split was random (hypergeometric).
         ``recall_conf_low`` and ``recall_conf_high`` are the latter for recall, and approximate.
         ``pooled`` and ``recall_pooled`` are the table's own figures, on ``n_pooled`` items.
-
-    Examples
-    --------
-    >>> bm25 = published_partition().set_index("system").loc["BM25 on the edit"]
-    >>> [round(90 * bm25[end]) for end in ("low", "conf_low", "conf_high", "high")]
-    [0, 13, 23, 30]
     """
     from scipy.stats import hypergeom
 
@@ -42,7 +36,7 @@ def published_partition(n_items: int = 90, table: pd.DataFrame | None = None) ->
     if not found["complete"]:
         raise InputError("the table has no rows whose metric is complete")
     for system, row in found["complete"].items():
-        total, counts = row["n_items"], fitting_counts(row)
+        total, counts = row["n_items"], row["counts"]
         check_whole_number("n_items", n_items, 1, total)
         ends = {
             "low": max(counts[0] - (total - n_items), 0),

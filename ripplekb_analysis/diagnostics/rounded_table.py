@@ -17,7 +17,10 @@ Row = dict[str, Any]
 
 
 def checked_rows(table: pd.DataFrame | None) -> dict[str, dict[str, Row]]:
-    """The rows of a table shaped like ``published()``, by metric and then by system."""
+    """The rows of a table shaped like ``published()``, by metric and then by system.
+
+    A row of completion gains the ``counts`` of complete items that fit it.
+    """
     table = published() if table is None else table
     for column in ("system", "metric", *ENDS, "n_items"):
         if column not in getattr(table, "columns", ()):
@@ -32,13 +35,17 @@ def checked_rows(table: pd.DataFrame | None) -> dict[str, dict[str, Row]]:
         where = f"{row['metric']} of {row['system']!r}"
         if not 0 <= row["conf_low"] <= row["estimate"] <= row["conf_high"] <= 1:
             raise InputError(f"{where} must be a share from 0 to 1, inside its interval")
+        if row.get("confidence_level", CONFIDENCE) != CONFIDENCE:
+            raise InputError(f"{where} must have a 95% interval, as in published()")
+        if row["metric"] == "complete":
+            row["counts"] = _fitting_counts(row)
         if row["system"] in found[row["metric"]]:
             raise InputError(f"the table has several rows for {where}")
         found[row["metric"]][row["system"]] = {"post_hoc": False, **row}
     return found
 
 
-def fitting_counts(row: Row) -> list[int]:
+def _fitting_counts(row: Row) -> list[int]:
     """The counts of complete items that fit a rate and its interval, or else the rate alone."""
     n, rate = row["n_items"], row["estimate"]
     counts = range(max(ceil(n * (rate - ROUNDING)), 0), min(floor(n * (rate + ROUNDING)), n) + 1)
@@ -49,7 +56,8 @@ def fitting_counts(row: Row) -> list[int]:
         low, high = count_interval(count, n, method="percentile", confidence_level=CONFIDENCE)
         return max(abs(low - row["conf_low"]), abs(high - row["conf_high"])) <= ROUNDING
 
-    return [*filter(fits, counts)] or [*counts]
+    is_percentile = row.get("method", "percentile") == "percentile"
+    return [count for count in counts if is_percentile and fits(count)] or [*counts]
 
 
 def standard_errors(row: Row) -> tuple[float, float]:

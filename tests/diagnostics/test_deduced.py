@@ -195,3 +195,16 @@ def test_a_bare_table_gets_what_it_can_support(tmp_path, columns):
     claims = diagnostics.claims(rk.load(tmp_path / "s.csv"))
     assert claims["computed"][3] == "Highest: 100% (2 systems)."
     assert set(claims["computed"][4:8]) == {"This study cannot tell."}
+
+
+def test_an_interval_of_another_kind_is_not_taken_for_the_posts():
+    table = diagnostics.published().query("system == 'BM25 on the edit'")
+    with pytest.raises(rk.InputError, match="must have a 95% interval"):
+        diagnostics.published_pairs(table.assign(confidence_level=0.9))
+    # Of 1,000 items, 195 to 205 round to 20%. Only a percentile interval tells more.
+    table = table.assign(n_items=1000, estimate=0.2, conf_low=0.17, conf_high=0.22)
+    narrowed, other = (
+        diagnostics.published_partition(1000, table.assign(method=method)).iloc[0]
+        for method in ("percentile", "bounded")
+    )
+    assert other[["low", "high"]].tolist() == [0.195, 0.205] and narrowed["high"] < 0.205

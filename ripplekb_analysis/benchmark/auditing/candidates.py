@@ -98,10 +98,7 @@ class Evidence:
         self.criteria = EDITIONS[self.edition]
         self._items = [item for item in items if item.units()]
         self._candidates: dict[tuple[int, ...], Candidates] = {}
-        self._has = {
-            name: np.array([test(item) for item in self._items], dtype=bool)
-            for name, test in NEEDS.items()
-        }
+        self._has = [*map(_what_it_has, self._items)]
 
     def check(
         self,
@@ -112,14 +109,11 @@ class Evidence:
         measure: Callable[[Candidates], tuple[float, str]],
     ) -> Result:
         """Judge the share that ``measure`` gives with a detail, or with NaN and the reason."""
-        usable = np.ones(len(self._items), dtype=bool)
-        for need in needs:
-            usable &= self._has[need]
-        if not usable.any():
+        chosen = tuple(at for at, has in enumerate(self._has) if has.issuperset(needs))
+        if not chosen:
             lacking = " and ".join(needs) if self._items else "the candidate units"
             return Result(name, description, upper_limit=limit, detail=f"needs {lacking}")
 
-        chosen = tuple(np.flatnonzero(usable).tolist())
         if chosen not in self._candidates:
             self._candidates[chosen] = Candidates([self._items[index] for index in chosen])
         candidates = self._candidates[chosen]
@@ -137,14 +131,13 @@ EDIT_VALUES = "the edit's old and new values"
 EDGES = "the edges"
 
 
-def _has_values(item: Item) -> bool:
-    return bool(item.edit and item.edit.old and item.edit.new)
-
-
-NEEDS: dict[str, Callable[[Item], bool]] = {
-    TEXT: lambda item: all(unit.text is not None for unit in item.units()),
-    EDITED_UNIT: lambda item: item.edit is not None,
-    EDIT_WORDS: lambda item: bool(item.edit and (item.edit.description or _has_values(item))),
-    EDIT_VALUES: _has_values,
-    EDGES: lambda item: item.edit is not None and item.edges is not None,
-}
+def _what_it_has(item: Item) -> set[str]:
+    edit = item.edit
+    has = {
+        TEXT: all(unit.text is not None for unit in item.units()),
+        EDITED_UNIT: edit is not None,
+        EDIT_WORDS: edit and (edit.description or (edit.old and edit.new)),
+        EDIT_VALUES: edit and edit.old and edit.new,
+        EDGES: edit is not None and item.edges is not None,
+    }
+    return {name for name, is_there in has.items() if is_there}

@@ -51,10 +51,8 @@ def _shape(candidates: Candidates) -> tuple[float, str]:
 
 
 def _layout(candidates: Candidates) -> tuple[float, str]:
-    marks, spans = (
-        candidates.affected.tobytes(),
-        zip(candidates.starts, candidates.sizes, strict=True),
-    )
+    marks = candidates.affected.tobytes()
+    spans = zip(candidates.starts, candidates.sizes, strict=True)
     return commonest((marks[at : at + size].rstrip(b"\0") for at, size in spans), "layout")
 
 

@@ -24,14 +24,12 @@ _GROUPS = {
     "construction": "Construction rules: items that break them",
     "target": "Chance level and variety",
 }
-
 _VERDICT_NOTES = {
     "inconclusive": "Inconclusive: above the limit, but by no more than luck allows in so small "
     "a study.",
     "known shortcut": "Known shortcut: the post's recipe cannot prevent it, so it fails nothing.",
     "off target": "Off target: not what the edition aims at, which is no failure.",
 }
-
 _BARS = {
     "pass": "#77AADD",
     "inconclusive": "#EEDD88",
@@ -115,9 +113,8 @@ def figure(
     """Each shortcut's completion against its limit, from ``benchmark.audit``."""
     require(frame, AUDIT_COLUMNS, "benchmark.audit")
     made = frame[frame["value"].notna()]
-    shortcuts = made[made["group"] == "shortcut"].sort_values(
-        "value", ascending=False, kind="stable"
-    )
+    shortcuts = made[made["group"] == "shortcut"]
+    shortcuts = shortcuts.sort_values("value", ascending=False, kind="stable")
     if shortcuts.empty:
         raise UnsupportedError(
             "Shortcut rankings need the candidate units, which this study lacks."
@@ -207,4 +204,5 @@ QUESTION = Question(
     figure=figure,
     findings=findings,
     caveat=caveat,
+    explorable=False,
 )

@@ -15,6 +15,8 @@ from ..render.shapes import ITEMS, grid
 from ..render.table import Table
 from ..render.telling import by_system, real_rows
 
+_FRAME = (*ESTIMATE_COLUMNS, "origin", "published_row"), "diagnostics.beside_published"
+_TITLE = "Computed scores beside published ones"
 OWN_ITEMS = (
     "Only runs on the authors' own items, which are not public, can reproduce or contradict "
     "their figures."
@@ -23,14 +25,14 @@ OWN_ITEMS = (
 
 def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
     """Computed rows under their published counterparts, from ``diagnostics.beside_published``."""
-    require(frame, (*ESTIMATE_COLUMNS, "origin", "published_row"), "diagnostics.beside_published")
+    require(frame, *_FRAME)
     rows = origins.side_by_side(frame)
     rows["figures"] = [
         "Computed" if row["origin"] == "computed" else f"Published: {row['counterpart']}"
         for row in records(rows)
     ]
-    title, notes = "Computed scores beside published ones", [OWN_ITEMS]
-    return replace(grid(title, rows, study, down="figures", totals=ITEMS, notes=notes), data=frame)
+    shown = grid(_TITLE, rows, study, down="figures", totals=ITEMS, notes=[OWN_ITEMS])
+    return replace(shown, data=frame)
 
 
 @render.titled
@@ -38,29 +40,20 @@ def figure(
     frame: pd.DataFrame, *, study: Study | None = None, ax: render.Axes | None = None
 ) -> render.Axes:
     """Computed scores against their published rows, from ``diagnostics.beside_published``."""
-    require(frame, (*ESTIMATE_COLUMNS, "origin", "published_row"), "diagnostics.beside_published")
+    require(frame, *_FRAME)
     rows = origins.side_by_side(frame)
     rows[CAPTION] = [wording.metric_label(name, wording.depth(rows)) for name in rows["metric"]]
+    rows["origin"] = [origin.capitalize() for origin in rows["origin"]]
+    notes = [f"Published rows: {wording.listed(rows['counterpart'].unique())}.", OWN_ITEMS]
     return render.dots(
-        "Computed scores beside published ones",
-        rows.assign(origin=[origin.capitalize() for origin in rows["origin"]]),
-        study,
-        ax,
-        series="origin",
-        rank_by=(),
-        axis_label="Score",
-        notes=[
-            f"Published rows: {wording.listed(rows['counterpart'].unique())}.",
-            OWN_ITEMS,
-        ],
+        _TITLE, rows, study, ax, series="origin", rank_by=(), axis_label="Score", notes=notes
     )
 
 
 def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
     """Computed completion beside the published, from ``diagnostics.beside_published``."""
-    columns = (*ESTIMATE_COLUMNS, "origin", "published_row")
-    require(frame, columns, "diagnostics.beside_published")
-    real, name = real_rows(origins.side_by_side(frame), study, columns, "")
+    require(frame, *_FRAME)
+    real, name = real_rows(origins.side_by_side(frame), study, *_FRAME)
     pairs = [
         f"{name(system)} {wording.percent(own['computed']['estimate'])} against "
         f"{wording.percent(own['published']['estimate'])}"

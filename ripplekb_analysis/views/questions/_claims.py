@@ -1,7 +1,5 @@
 """The post's claims, and the reproduction check."""
 
-from __future__ import annotations
-
 import pandas as pd
 
 from ...study import Study

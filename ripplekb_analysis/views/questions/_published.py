@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from ... import diagnostics
+from ...io.reference import PUBLISHED
 from ...study import Study
 from .. import render
 from ..render import origins, wording
@@ -17,12 +17,13 @@ from ..render.shapes import grid
 from ..render.table import Table
 from ..render.telling import by_system, real_rows
 
+_NOTES = [origins.PUBLISHED, *PUBLISHED["caveats"]]
+
 
 def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
     """The published table with its caveats, from ``diagnostics.published``."""
     require(frame, ESTIMATE_COLUMNS, "diagnostics.published")
-    notes = [origins.PUBLISHED, *diagnostics.PUBLISHED_CAVEATS]
-    table = grid("Published scores", frame, None, notes=notes)
+    table = grid("Published scores", frame, None, notes=_NOTES)
     roster = Roster(frame)
     order = [roster.label(system) for system in roster.systems]
     return replace(table, rows=sorted(table.rows, key=lambda row: order.index(row[0])))
@@ -34,8 +35,7 @@ def figure(
 ) -> render.Axes:
     """The published recall and completion with their caveats, from ``diagnostics.published``."""
     require(frame, ESTIMATE_COLUMNS, "diagnostics.published")
-    notes = [origins.PUBLISHED, *diagnostics.PUBLISHED_CAVEATS]
-    return render.plane("Recall against completion, as published", frame, None, ax, notes=notes)
+    return render.plane("Recall against completion, as published", frame, None, ax, notes=_NOTES)
 
 
 def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:

@@ -1,7 +1,5 @@
 """What the post's text implies."""
 
-from __future__ import annotations
-
 from math import floor
 
 import pandas as pd

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 import pandas as pd
 
 from ...study import Study
@@ -9,28 +11,38 @@ from .. import render
 from ..render import origins, wording
 from ..render.frames import records, require
 from ..render.question import Question
-from ..render.shapes import Cell, listing
+from ..render.shapes import Cell, listing, text_of
 from ..render.table import Table
 from ..render.telling import real_rows
+
+_FRAME = ("count", "other_counts", "published_low"), "diagnostics.published_intervals"
+
+
+def _interval(row: wording.Record, kind: str) -> str:
+    return wording.span(row[f"{kind}_low"], row[f"{kind}_high"], "complete") + "%"
 
 
 def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
     """Published completion intervals, re-derived, from ``diagnostics.published_intervals``."""
-    require(frame, ("count", "other_counts", "published_low"), "diagnostics.published_intervals")
+    require(frame, *_FRAME)
 
     def count(row: wording.Record) -> str:
-        others = row["other_counts"]
-        return f"{row['count']}{f' (or {others})' if pd.notna(others) and others else ''}"
+        others = f" (or {text})" if (text := text_of("other_counts")(row)) else ""
+        return f"{row['count']}{others} of {row['n_items']}"
 
-    def interval(kind: str) -> Cell:
-        return lambda row: wording.span(row[f"{kind}_low"], row[f"{kind}_high"], "complete") + "%"
-
-    columns: dict[str, Cell] = {
-        "Inferred count": lambda row: f"{count(row)} of {row['n_items']}",
-        **{label: interval(kind) for kind, label in origins.INTERVAL_KINDS.items()},
-    }
+    columns: dict[str, Cell] = {"Inferred count": count}
+    columns |= {label: partial(_interval, kind=k) for k, label in origins.INTERVAL_KINDS.items()}
     title = "Published 95% intervals for completion, and the same re-derived"
     return listing(title, frame, None, columns, notes=[origins.INFERRED])
+
+
+def stacked(frame: pd.DataFrame, rate: pd.Series, prefixes: dict[str, str]) -> pd.DataFrame:
+    """A row for each ``kind`` of deduced range, whose ends are in the columns with its prefix."""
+    rows = frame[["system", "post_hoc"]].assign(metric="complete", estimate=rate, method="exact")
+    return pd.concat(
+        rows.assign(conf_low=frame[f"{prefix}low"], conf_high=frame[f"{prefix}high"], kind=kind)
+        for kind, prefix in prefixes.items()
+    ).assign(origin="deduced")
 
 
 @render.titled
@@ -38,43 +50,25 @@ def figure(
     frame: pd.DataFrame, *, study: Study | None = None, ax: render.Axes | None = None
 ) -> render.Axes:
     """Published and re-derived completion intervals, from ``diagnostics.published_intervals``."""
-    require(frame, ("count", "other_counts", "published_low"), "diagnostics.published_intervals")
-    kinds = pd.concat(
-        frame[["system"]].assign(
-            metric="complete",
-            estimate=frame["count"] / frame["n_items"],
-            conf_low=frame[f"{kind}_low"],
-            conf_high=frame[f"{kind}_high"],
-            post_hoc=frame["post_hoc"],
-            method="exact",
-            origin="deduced",
-            kind=label,
-        )
-        for kind, label in origins.INTERVAL_KINDS.items()
-    )
-    title = "Published 95% intervals, and the same re-derived"
-    return render.dots(
-        title, kinds, None, ax, series="kind", axis_label="Completion", notes=[origins.INFERRED]
-    )
+    require(frame, *_FRAME)
+    prefixes = {label: f"{kind}_" for kind, label in origins.INTERVAL_KINDS.items()}
+    kinds = stacked(frame, frame["count"] / frame["n_items"], prefixes)
+    title, notes = "Published 95% intervals, and the same re-derived", [origins.INFERRED]
+    return render.dots(title, kinds, None, ax, series="kind", axis_label="Completion", notes=notes)
 
 
 def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
     """How many published intervals are re-derived, from ``diagnostics.published_intervals``."""
-    columns = ("count", "published_low", "percentile_low", "bounded_low")
-    frame, name = real_rows(frame, None, columns, "diagnostics.published_intervals")
-
-    def interval(row: wording.Record, kind: str) -> str:
-        return wording.span(row[f"{kind}_low"], row[f"{kind}_high"], "complete") + "%"
-
+    frame, name = real_rows(frame, None, *_FRAME)
     rows = records(frame)
-    agree = sum(interval(row, "published") == interval(row, "percentile") for row in rows)
+    agree = sum(_interval(row, "published") == _interval(row, "percentile") for row in rows)
     return [
         f"Deduced: a percentile bootstrap on counts inferred from the rounded figures gives "
         f"{agree} of the {len(rows)} published completion intervals.",
         *(
             f"For {name(row['system'])} ({row['count']} of {row['n_items']}), the published "
-            f"{interval(row, 'published')} has no width; the default method gives "
-            f"{interval(row, 'bounded')}."
+            f"{_interval(row, 'published')} has no width; the default method gives "
+            f"{_interval(row, 'bounded')}."
             for row in rows
             if row["published_low"] == row["published_high"]
         ),

@@ -1,6 +1,6 @@
 """Paired tests of the published systems, as far as their table bounds them."""
 
-from __future__ import annotations
+from functools import partial
 
 import pandas as pd
 
@@ -38,12 +38,9 @@ def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
     require(frame, _COLUMNS, _SOURCE)
     pairs = _by_pair(frame)
 
-    def cell(metric: str, show: Cell) -> Cell:
-        def of_pair(pair: wording.Record) -> str:
-            row = pairs[pair["system"], pair["baseline"]].get(metric)
-            return show(row) if row else ""
-
-        return of_pair
+    def cell(metric: str, show: Cell, pair: wording.Record) -> str:
+        row = pairs[pair["system"], pair["baseline"]].get(metric)
+        return show(row) if row else ""
 
     def verdict(row: wording.Record) -> str:
         return f"{wording.difference(row['difference'], row['metric'])}, {row['verdict']}"
@@ -51,7 +48,8 @@ def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
     columns: dict[str, Cell] = {}
     for metric in frame["metric"].unique():
         noun = wording.metric_noun(metric)
-        columns |= {noun.capitalize(): cell(metric, verdict), f"p, {noun}": cell(metric, _p_range)}
+        columns[noun.capitalize()] = partial(cell, metric, verdict)
+        columns[f"p, {noun}"] = partial(cell, metric, _p_range)
     shown = frame.drop_duplicates(["system", "baseline"])
     title = "Paired tests, deduced from the published table"
     return listing(title, frame, None, columns, shown=shown, text=[*columns][::2], notes=[_NOTE])

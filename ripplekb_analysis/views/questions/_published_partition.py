@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from itertools import permutations
 
 import pandas as pd
@@ -14,6 +15,7 @@ from ..render.question import Question
 from ..render.shapes import Cell, listing
 from ..render.table import Table
 from ..render.telling import real_rows
+from ._published_intervals import stacked
 
 _COLUMNS = ("system", "low", "high", "conf_low", "conf_high", "pooled", "n_items")
 _SOURCE = "diagnostics.published_partition"
@@ -37,14 +39,12 @@ def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
     """Bounds on each system's completion, from ``diagnostics.published_partition``."""
     require(frame, _COLUMNS, _SOURCE)
 
-    def bounds(prefix: str) -> Cell:
-        return lambda row: (
-            f"{_counts(row, prefix)} "
-            f"({wording.span(row[prefix + 'low'], row[prefix + 'high'], 'complete')}%)"
-        )
+    def bounds(prefix: str, row: wording.Record) -> str:
+        shares = wording.span(row[f"{prefix}low"], row[f"{prefix}high"], "complete")
+        return f"{_counts(row, prefix)} ({shares}%)"
 
     columns: dict[str, Cell] = {"Published, all items": lambda row: wording.percent(row["pooled"])}
-    columns |= {label: bounds(prefix) for label, prefix in _RANGES.items()}
+    columns |= {label: partial(bounds, prefix) for label, prefix in _RANGES.items()}
     shown = frame.sort_values("pooled", ascending=False, kind="stable")
     return listing(_title(frame), frame, None, columns, shown=shown, notes=[_NOTE])
 
@@ -55,19 +55,7 @@ def figure(
 ) -> render.Axes:
     """Both ranges around each published rate, from ``diagnostics.published_partition``."""
     require(frame, _COLUMNS, _SOURCE)
-    ranges = pd.concat(
-        frame[["system"]].assign(
-            metric="complete",
-            estimate=frame["pooled"],
-            conf_low=frame[f"{prefix}low"],
-            conf_high=frame[f"{prefix}high"],
-            post_hoc=frame["post_hoc"],
-            origin="deduced",
-            method="exact",
-            kind=label,
-        )
-        for label, prefix in _RANGES.items()
-    )
+    ranges = stacked(frame, frame["pooled"], _RANGES)
     label = f"Completion on {frame['n_items'].max()} items"
     notes = [_NOTE, "Markers stand at the published rate on all items."]
     return render.dots(

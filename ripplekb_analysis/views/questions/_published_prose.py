@@ -1,7 +1,5 @@
 """Published figures in the text."""
 
-from __future__ import annotations
-
 import pandas as pd
 
 from ...study import Study
