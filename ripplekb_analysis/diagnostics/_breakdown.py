@@ -6,16 +6,18 @@ from typing import Any, Unpack
 
 import pandas as pd
 
-from ..errors import unknown_name
+from ..errors import InputError, unknown_name
 from ..estimators import estimate
 from ..metrics import SCORE_COLUMNS
 from ..options import Options, for_estimate, for_score
 from ..scoring import score
 from ..study import Study
 from ._recovery_by_rule import recovery_by_rule
+from ._units import fields_of
 from .requirements import require, require_column
 
 _PROPERTIES = ("n_affected", "n_candidates", "depth", "measure")
+_TAKEN = {*SCORE_COLUMNS, "k", "metric"} - {"partition", "n_affected"}
 
 
 def check(study: Study) -> None:
@@ -33,7 +35,7 @@ def breakdown(
     """
     if by == "rule" and study.items and "rule" not in _tags(study):
         return recovery_by_rule(study, **options)
-    names = [by] if isinstance(by, str) else list(by)
+    names = [by] if isinstance(by, str) else list(by or ())
     scores = with_properties(score(study, **for_score(options)), study, names)
     return estimate(scores, by=names, **for_estimate(options))
 
@@ -43,6 +45,8 @@ def with_properties(scores: pd.DataFrame, study: Study, names: Iterable[str]) ->
     for name in names:
         if name in _PROPERTIES:
             require(study, partial(_has, name=name), "A breakdown", f"each item's {name}")
+        if name in _TAKEN and name in _tags(study):
+            raise InputError(f"the tag {name!r} has the name of a column of the scores; rename it")
         if name in scores:
             continue
         if name not in (*_PROPERTIES, *_tags(study)):
@@ -57,15 +61,12 @@ def with_properties(scores: pd.DataFrame, study: Study, names: Iterable[str]) ->
 
 def properties(study: Study) -> list[str]:
     """What this study's items can be broken down by."""
-    return [*dict.fromkeys([*(name for name in _PROPERTIES if _has(study, name)), *_tags(study)])]
-
-
-def _fields(value: Any) -> dict[str, Any]:
-    return value if isinstance(value, dict) else {}
+    names = [*(name for name in _PROPERTIES if _has(study, name)), *_tags(study)]
+    return [name for name in dict.fromkeys(names) if name not in _TAKEN]
 
 
 def _tags(study: Study) -> list[str]:
-    return sorted({tag for item in study.whole.items for tag in _fields(item.tags)})
+    return sorted({tag for item in study.whole.items for tag in fields_of(item.tags)})
 
 
 def _has(study: Study, name: str) -> bool:
@@ -77,9 +78,9 @@ def _has(study: Study, name: str) -> bool:
 def _values(study: Study, name: str) -> Iterable[Any]:
     """A value for each item. The user's own tag goes before a property of the same name."""
     if name in _tags(study):
-        return (_fields(item.tags).get(name) for item in study.items)
+        return (fields_of(item.tags).get(name) for item in study.items)
     if name == "measure":
-        return (_fields(item.construction).get(name) for item in study.items)
+        return (fields_of(item.construction).get(name) for item in study.items)
     if name == "depth":
         return (
             None if item.edges is None else max(item.hops().values(), default=None)

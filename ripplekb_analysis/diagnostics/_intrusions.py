@@ -45,9 +45,8 @@ def intrusions(study: Study, **options: Unpack[Options]) -> pd.DataFrame:
     for kind in filter({*candidates["kind"]}.__contains__, DISTRACTORS):
         of_kind = (candidates["kind"] == kind).to_numpy(bool)[row]
         total = np.bincount(answer, of_kind) * (last > 0)
-        share = np.bincount(answer, of_kind & (rank < last[answer])) / np.where(
-            total, total, np.nan
-        )
+        above = np.bincount(answer, of_kind & (rank < last[answer]))
+        share = above / np.where(total, total, np.nan)
         lucky = keys.assign(chance=n_downstream / (n_downstream + 1))[total > 0]
         chance = lucky.drop_duplicates(["system", "item_id"]).groupby("system")["chance"].mean()
         frame = estimate_values(keys, {"intrusion": share}, options, kind=kind)

@@ -10,6 +10,7 @@ from ..options import Options, for_estimate, for_score
 from ..scoring import score
 from ..scoring.ranks import TOKEN_COLUMNS
 from ..study import Study
+from .answer_values import by_system
 from .requirements import require
 
 _MOST_BYTES_PER_TOKEN = 10  # prose takes about 4
@@ -32,9 +33,7 @@ def token_cost(study: Study, **options: Unpack[Options]) -> pd.DataFrame:
 
     Gives ``estimate``'s columns, and ``per_complete``: the mean count over the completion of the
     same answers, infinite if none is complete. ``n_truncated`` counts the items whose prompt the
-    server seems to have cut short, and ``truncated`` names them. That shows in an input count that
-    is under a tenth of the item's bytes, under three quarters of the median for shorter items, or
-    the run's highest and either a power of two or shared by three items of unlike lengths.
+    server seems to have cut short, and ``truncated`` names them. docs/why.md has the rules.
     """
     check(study)
     scores = score(study, **for_score(options))
@@ -46,17 +45,14 @@ def token_cost(study: Study, **options: Unpack[Options]) -> pd.DataFrame:
             frame = estimate(used, metrics=metric, **for_estimate(options))
             cost = frame["system"].map(totals[metric] / totals["complete"])
             frames.append(frame.assign(per_complete=cost))
-    frame = pd.concat(frames).sort_values("system", kind="stable", ignore_index=True)
+    frame = by_system(frames)
     sizes = {
         item.item_id: sum(len((unit.text or "").encode()) for unit in item.units())
         for item in study.items
     }
-    prompts = scores.reindex(columns=["system", "item_id", "input_tokens"]).assign(
-        size=scores["item_id"].map(sizes)
-    )
-    known = prompts[
-        (prompts["size"] > 0) & pd.to_numeric(prompts["input_tokens"], errors="coerce").gt(0)
-    ]
+    counts = pd.to_numeric(scores.get("input_tokens", np.nan), errors="coerce")
+    prompts = scores.assign(size=scores["item_id"].map(sizes), input_tokens=counts)
+    known = prompts[(prompts["size"] > 0) & (prompts["input_tokens"] > 0)]
     cut = {system: _truncated(own) for system, own in known.groupby("system")}
     return frame.assign(
         n_truncated=[len(cut[system]) if system in cut else np.nan for system in frame["system"]],

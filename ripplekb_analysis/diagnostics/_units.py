@@ -2,7 +2,7 @@
 
 from itertools import chain
 from math import nan
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -18,15 +18,6 @@ from .whole_rankings import candidate_ranks
 DISTRACTORS = ("feeder", "same_subject", "decoy", "unmoved", "unrelated")
 
 
-class Ranked(NamedTuple):
-    """An entry per answer and candidate: the answer, the row of ``candidates`` and the rank."""
-
-    candidates: pd.DataFrame
-    answer: np.ndarray
-    row: np.ndarray
-    rank: np.ndarray
-
-
 def check(study: Study) -> None:
     require_rankings(study, "A list of units")
 
@@ -37,13 +28,9 @@ def units(study: Study, **scoring: Any) -> pd.DataFrame:
     The runs are read again. ``scoring`` is the options of ``score``, whose ``n_found`` is the
     number of an answer's rows that are both ``affected`` and ``in_cutoff``.
 
-    Returns
-    -------
-    DataFrame
-        The keys of the scores frame, then ``unit_id``, ``kind``, ``affected``, ``rank`` (infinite
-        if absent or unreadable), ``in_cutoff``, ``hops`` and ``rule``. ``kind`` is ``edited``,
-        ``downstream``, ``feeder``, ``same_subject``, ``decoy`` (unaffected, but derived from other
-        units), ``unmoved`` or ``unrelated``. What the key does not tell is NaN.
+    Gives the keys of the scores frame, then ``unit_id``, ``kind``, ``affected``, ``rank`` (infinite
+    if absent or unreadable), ``in_cutoff``, ``hops`` and ``rule``; NaN where the key does not tell.
+    docs/why.md lists the kinds.
     """
     if not isinstance(study, Study):
         raise InputError(f"expected a study from load(), not {type(study).__name__}")
@@ -56,11 +43,15 @@ def units(study: Study, **scoring: Any) -> pd.DataFrame:
     return keys.assign(**unit[["unit_id", "kind", "affected"]], **ranks, **unit[["hops", "rule"]])
 
 
+def fields_of(value: Any) -> dict[str, Any]:
+    """An item's ``tags`` or ``construction`` may be anything; only an object has fields."""
+    return value if isinstance(value, dict) else {}
+
+
 def rules_of(item: Item) -> dict[str, dict[str, Any]]:
     """Each unit's rule, where the item records how it was built."""
-    rules = item.construction.get("rules") if isinstance(item.construction, dict) else None
-    given = rules.items() if isinstance(rules, dict) else ()
-    return {unit_id: rule for unit_id, rule in given if isinstance(rule, dict)}
+    rules = fields_of(fields_of(item.construction).get("rules"))
+    return {unit_id: fields_of(rule) for unit_id, rule in rules.items()}
 
 
 def candidates_of(item: Item) -> list[tuple[Any, ...]]:
@@ -86,16 +77,16 @@ def candidates_of(item: Item) -> list[tuple[Any, ...]]:
     ]
 
 
-def rank_candidates(prefix: Prefix) -> Ranked:
-    """The rank of every candidate in every answer."""
+def rank_candidates(prefix: Prefix) -> tuple[pd.DataFrame, np.ndarray, np.ndarray, np.ndarray]:
+    """All candidates; and per answer and candidate, the answer, the row of those and the rank."""
     study, columns = prefix.study, ["unit_id", "kind", "affected", "hops", "rule"]
     answers = np.arange(len(prefix.item))
     if not study.items:
         known = study.key.units.assign(kind=None, affected=True, rule=None)[columns]
-        return Ranked(known, prefix.spread(answers), prefix.key_rows, prefix.rank.astype(float))
+        return known, prefix.spread(answers), prefix.key_rows, prefix.rank.astype(float)
     rows = [candidates_of(item) for item in study.items]
     ranks = candidate_ranks(prefix, [[row[0] for row in own] for own in rows])
     sizes = np.array([*map(len, rows)])
     candidates = pd.DataFrame(chain.from_iterable(rows), columns=columns)
     answer, row = np.repeat(answers, sizes[prefix.item]), ragged_rows(sizes, prefix.item)
-    return Ranked(candidates, answer, row, ranks.astype(float))
+    return candidates, answer, row, ranks.astype(float)

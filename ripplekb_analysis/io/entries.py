@@ -12,7 +12,7 @@ import pandas as pd
 import pyarrow as pa
 
 from ..errors import FROM_MEMORY, InputError, Source
-from .grids import parquet_frame, table_suffix
+from .grids import cell_text, parquet_frame, table_suffix
 from .headers import squeezed
 from .lines import numbered_lines, open_bytes
 from .records import PARQUET
@@ -27,9 +27,12 @@ RUN = ("query", "Q0", "document", "rank", "score", "tag")
 _HEADERS = {
     "query": ("itemid", "queryid", "qid", "topic", "query"),
     "document": ("unitid", "docno", "docid", "corpusid", "document", "pid"),
-    "score": ("relevance", "score", "label", "rel", "grade"),
+    "relevance": ("relevance", "label", "rel", "grade"),
+    "score": ("score",),
     "rank": ("rank",),
 }
+_IDS = ("query", "document")
+_NEEDED = "one column each for query_id, doc_id, and score or rank"
 
 
 class Entries(NamedTuple):
@@ -46,21 +49,28 @@ class Entries(NamedTuple):
 def read_entries(source: Listing, layout: Sequence[str], name: str) -> Entries:
     """Read a source, whose text has ``layout`` or three columns. Errors call memory ``name``."""
     if isinstance(source, pd.DataFrame):
-        return _from_frame(source, Source(name, "row", source.index.tolist()))
+        origin = Source(name, "row", source.index.tolist())
+        levels = [one for one in source.index.names if one is not None and one not in source]
+        return _from_frame(source.reset_index(levels) if levels else source, layout, origin)
     if isinstance(source, Mapping):
         return _from_mapping(source, name)
     if table_suffix(source) in PARQUET:
-        return _from_frame(parquet_frame(source), Source(source))
+        return _from_frame(parquet_frame(source), layout, Source(source))
     if table_suffix(source) == ".json":
         return _from_mapping(_nested_json(source), source)
 
     lines = (one for one in numbered_lines(source) if not one[1].lstrip().startswith(b"#"))
     _, first = next(lines, (1, b""))
-    if is_long(
-        headers := re.split(r"[\t,;]", first.decode(errors="replace").strip().split("\r")[0])
-    ):
-        cells = read_table(source, [*_named(headers).values()]).cells
-        return _from_frame(cells.astype(str).replace("", None), source, cells.index.to_numpy())
+    headers = re.split(r"[\t,;]", first.decode(errors="replace").strip().split("\r")[0])
+    if is_long(headers):
+        sheet = read_table(source, [*_named(headers).values()])
+        cells = sheet.cells.astype(str).replace("", None)
+        if not sheet.point_is_decimal:
+            numeric = (one for name, one in _named(headers).items() if name not in _IDS)
+            cells = cells.assign(**{one: sheet.numbers(one) for one in numeric})
+        return _from_frame(cells, layout, source, cells.index.to_numpy())
+    if len(first.split()) < 3 <= len(headers):
+        raise InputError(f"the header must name {_NEEDED}; add or correct it", source, 1)
     if len(first.split()) == 3:
         layout = ("query", "document", "value")
     return Entries(read_word_columns(source, layout), source)
@@ -69,7 +79,7 @@ def read_entries(source: Listing, layout: Sequence[str], name: str) -> Entries:
 def is_long(headers: Any) -> bool:
     """Whether a frame, or a list of headers, has a row per query and document."""
     found = _named(headers)
-    return len(found) > 2 and {"query", "document"} <= {*found}
+    return len(found) > 2 and {*_IDS} <= {*found}
 
 
 def _named(headers: Any) -> dict[str, Any]:
@@ -92,7 +102,7 @@ def _nested_json(path: Path) -> Any:
 
 
 def _from_mapping(scores: Mapping[Any, Any], name: object) -> Entries:
-    queries = pa.array(map(str, scores), pa.string())
+    queries = pa.array(map(cell_text, scores), pa.string())
     origin = Source(name, "query", [*map(repr, queries.to_pylist())])
     for number, one in enumerate(scores.values(), 1):
         if not isinstance(one, Mapping):
@@ -108,19 +118,26 @@ def _from_mapping(scores: Mapping[Any, Any], name: object) -> Entries:
     return Entries(table, origin, queries.filter(sizes == 0).to_pylist())
 
 
-def _from_frame(frame: pd.DataFrame, origin: Path | Source, lines: Any = None) -> Entries:
+def _from_frame(
+    frame: pd.DataFrame, layout: Sequence[str], origin: Path | Source, lines: Any = None
+) -> Entries:
     if not is_long(frame) or not frame.columns.is_unique:
-        found = ", ".join(map(str, frame))
-        cause = f"expected one column each for query_id, doc_id, and score or rank, not {found}"
-        raise InputError(cause, origin)
+        raise InputError(f"expected {_NEEDED}, not {', '.join(map(str, frame))}", origin)
+    named = _named(frame)
+    # Results are often saved beside their grades, by which they must not be ordered.
+    if (grades := named.pop("relevance", None)) and (layout is QRELS or len(named) == 2):
+        named["score"] = grades
+    for name in filter(frame.__contains__, ("system", "repeat") if layout is RUN else ()):
+        if frame[name].nunique() > 1:
+            raise InputError(f"this holds several values of {name}; make each a run", origin)
     line = np.arange(len(frame)) + 1 if lines is None else lines
-    columns = {name: _typed(frame[one], name, line, origin) for name, one in _named(frame).items()}
+    columns = {name: _typed(frame[one], name, line, origin) for name, one in named.items()}
     return Entries(pa.table(columns | {"line": line}), origin)
 
 
 def _typed(cells: Any, name: str, line: np.ndarray, origin: Path | Source) -> pa.Array:
     """A column of ids as text, or of scores or ranks as floats, with no value lacking."""
-    kind = pa.string() if name in ("query", "document") else pa.float64()
+    kind = pa.string() if name in _IDS else pa.float64()
     try:
         values = pa.array(cells, kind, from_pandas=True)
     except UnicodeError:
@@ -133,8 +150,7 @@ def _typed(cells: Any, name: str, line: np.ndarray, origin: Path | Source) -> pa
             series = series.where(pd.to_numeric(series, errors="coerce").notna()).astype(float)
         values = pa.array(series, kind, from_pandas=True)
     if (row := values.is_null(nan_is_null=True).index(True).as_py()) >= 0:
-        cause = (
-            "is empty" if pd.isna(cell := [*cells][row]) is True else f"{cell!r} is not a number"
-        )
+        cell = [*cells][row]
+        cause = "is empty" if pd.isna(cell) is True else f"{cell!r} is not a number"
         raise InputError(f"the {name} {cause}; correct or remove it", origin, int(line[row]))
     return values

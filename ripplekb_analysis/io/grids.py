@@ -85,7 +85,7 @@ class Grid:
             {name: one.header for name, one in columns.items()},
             self.header_line,
             self.point_is_decimal,
-            {name: one.retyped for name, one in columns.items() if one.retyped},
+            {name: one.retyped for name, one in columns.items()},
         )
 
 

@@ -1,7 +1,7 @@
 """One scored table's columns as values, each checked against the others in its row."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Sequence
 from typing import Any
 from unicodedata import normalize
 
@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError
-from ..items import NO_PARTITION, partition_name
+from ..items import partition_name
 from ..metrics import SCORE_COLUMNS, SCORE_METRICS
 from ..options import DEFAULT_BUDGET, MAX_CUTOFF, PARSERS
 from ..status import STATUS_NAMES
@@ -19,7 +19,8 @@ from .score_layouts import Part
 from .sheet import Sheet
 
 _SUMS_UP = (
-    "all|average|avg|mean|median|overall|sum|total|subtotal|summary|aggregate|std|stdev|macro|micro"
+    "all|average|avg|a?mean|median|overall|summary|summe|sum|totale?|subtotal|aggregate|std?dev|std"
+    "|macro|micro|gesamt|mittelwert|durchschnitt|moyenne|promedio|σ"
 )
 _BESIDE = "grand|sub|weighted|column|of|over|across|the|recall|score|item|query|queries|topic|dev"
 # Total, Macro average, Mean (n=150) or All 150 items; but total-3 is an id.
@@ -36,21 +37,26 @@ def score_columns(part: Part) -> pd.DataFrame:
     sheet = part.sheet
     _refuse_summaries(sheet)
     item_id = sheet.ids("item_id")
-    source_id = sheet.ids("source_id", default=item_id) if "source_id" in sheet else item_id
+    sheet.refuse(sheet.cells["system"] == "", "system", "name the system in every row")
+    sheet.refuse_line_breaks("system")
+    unknown = sheet.convert("parser", lambda cell: cell.lower() not in ("", *PARSERS), bool)
+    sheet.refuse(unknown, "parser", f"use one of: {', '.join(PARSERS)}")
     values = {
-        "system": _systems(sheet),
+        "system": sheet.text("system"),
         "item_id": item_id,
-        "source_id": source_id,
-        "partition": _partitions(sheet),
+        "source_id": sheet.ids("source_id", default=item_id),
+        "partition": sheet.convert(
+            "partition", lambda cell: partition_name(normalize("NFC", cell))
+        ),
         "repeat": np.nan_to_num(_count(sheet, "repeat", 0)).astype(np.int64),
-        "parser": _parsers(sheet),
+        "parser": sheet.convert("parser", lambda cell: cell.lower() or PARSERS[0]),
         "status": _statuses(sheet),
-        **{mark: _flags(sheet, mark) == 1 for mark in ("post_hoc", "scripted")},
+        **{mark: sheet.flags(mark) == 1 for mark in ("post_hoc", "scripted")},
         **{name: _count(sheet, name, 1) for name in ("n_affected", "cutoff", "completion_depth")},
         "n_found": _count(sheet, "n_found", 0),
         **{name: _share(sheet, name) for name in SCORE_METRICS},
     }
-    values["budget"], values["cutoff"] = _depth(part, values["cutoff"])
+    values["budget"], values["cutoff"] = _depth(part, values["cutoff"], values["n_affected"])
     values["recall"], values["complete"] = _headline(sheet, values)
     return pd.DataFrame({name: values[name] for name in SCORE_COLUMNS})
 
@@ -62,19 +68,20 @@ def _refuse_summaries(sheet: Sheet) -> None:
     sheet.refuse(is_summary, "item_id", "remove a row that sums up others, or rename the item")
 
 
-def own_column(sheet: Sheet, name: str) -> np.ndarray:
+def own_column(sheets: Sequence[Sheet], name: str) -> np.ndarray:
     """A column that is the user's own: numbers or flags if all its cells are, or else text."""
-    texts = sheet.cells[name].cat.categories
+    texts = [text for sheet in sheets for text in sheet.distinct(name)[0]]
     if not any(re.match(r"0\d|\d{16}", text) for text in texts):  # as ids are written
-        for read in (sheet.numbers, sheet.flags):
+        for read in (Sheet.numbers, Sheet.flags):
             try:
-                values = read(name)
+                values = np.concatenate([read(sheet, name) for sheet in sheets])
             except InputError:
                 continue
             if np.isnan(values).all() and any(texts):
                 break
-            return _as_flags(values) if read == sheet.flags else whole_if_possible(values)
-    return sheet.convert(name, lambda cell: cell or None)
+            are_flags = read is Sheet.flags and not np.isnan(values).any()
+            return values.astype(bool) if are_flags else whole_if_possible(values)
+    return np.concatenate([sheet.convert(name, lambda cell: cell or None) for sheet in sheets])
 
 
 def whole_if_possible(values: np.ndarray) -> np.ndarray:
@@ -83,23 +90,6 @@ def whole_if_possible(values: np.ndarray) -> np.ndarray:
     return values.astype(np.int64) if is_whole.all() else values
 
 
-def _as_flags(values: np.ndarray) -> np.ndarray:
-    return values if np.isnan(values).any() else values.astype(bool)
-
-
-def _or_undefined(read: Callable[..., np.ndarray]) -> Callable[..., np.ndarray]:
-    """Let a reader give NaN for a column that the table lacks."""
-
-    def reader(sheet: Sheet, name: str, *arguments: Any) -> np.ndarray:
-        return read(sheet, name, *arguments) if name in sheet else np.full(len(sheet.cells), np.nan)
-
-    return reader
-
-
-_flags = _or_undefined(Sheet.flags)
-
-
-@_or_undefined
 def _count(sheet: Sheet, name: str, low: int) -> np.ndarray:
     def valid(values: np.ndarray) -> np.ndarray:
         never = np.isinf(values) & (name == "completion_depth")
@@ -108,11 +98,10 @@ def _count(sheet: Sheet, name: str, low: int) -> np.ndarray:
     return sheet.numbers(name, valid=valid, advice=f"write a whole number, {low} or more")
 
 
-@_or_undefined
 def _share(sheet: Sheet, name: str) -> np.ndarray:
     if name in ("complete", "edited_found"):
         return sheet.flags(name)
-    in_percent = "%" in sheet.headers[name]
+    in_percent = "%" in sheet.headers.get(name, "")
     shares = sheet.numbers(
         name,
         valid=lambda values: (values >= 0) & (values <= 1 + 1e-12),
@@ -128,62 +117,38 @@ def _share(sheet: Sheet, name: str) -> np.ndarray:
     return shares.clip(max=1)
 
 
-def _systems(sheet: Sheet) -> np.ndarray:
-    sheet.refuse(sheet.cells["system"] == "", "system", "name the system in every row")
-    sheet.refuse_line_breaks("system")
-    return sheet.text("system")
-
-
-def _partitions(sheet: Sheet) -> Any:
-    if "partition" not in sheet:
-        return NO_PARTITION
-    return sheet.convert("partition", lambda cell: partition_name(normalize("NFC", cell)))
-
-
-def _parsers(sheet: Sheet) -> Any:
-    if "parser" not in sheet:
-        return PARSERS[0]
-    unknown = sheet.convert("parser", lambda cell: cell.lower() not in ("", *PARSERS), bool)
-    sheet.refuse(unknown, "parser", f"use one of: {', '.join(PARSERS)}")
-    return sheet.convert("parser", lambda cell: cell.lower() or PARSERS[0])
-
-
 def _statuses(sheet: Sheet) -> np.ndarray:
-    if "status" not in sheet:
-        return np.full(len(sheet.cells), None)
     known = {squeezed(name): name for name in STATUS_NAMES} | dict.fromkeys(("", "na", "nan"))
     sheet.refuse(
         sheet.convert("status", lambda cell: squeezed(cell) not in known, bool),
         "status",
         f"use one of: {', '.join(STATUS_NAMES)}; or rename the column, "
-        f"as in --columns '{sheet.headers['status']}=outcome'",
+        f"as in --columns '{sheet.headers.get('status')}=outcome'",
     )
     return sheet.convert("status", lambda cell: known[squeezed(cell)])
 
 
-def _depth(part: Part, cutoff: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _depth(part: Part, cutoff: np.ndarray, size: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each row's budget and cutoff. The budget is NaN where a fixed k was read."""
     sheet, depth, metric = part
-    stated_budget = float(depth[:-1]) if depth.endswith("g") else np.nan
+    stated_budget: Any = float(depth[:-1]) if depth.endswith("g") else np.nan
     stated_k = float(depth) if depth.isdigit() else np.nan
     says = f"that disagrees with the header {sheet.headers.get(metric)!r}; correct one of them"
     k = _count(sheet, "k", 1)
-    if "k" in sheet and "cutoff" in sheet:
-        sheet.refuse(np.abs(k - cutoff) > 0, "k", "that differs from the cutoff; correct one")
+    sheet.refuse(np.abs(k - cutoff) > 0, "k", "that differs from the cutoff; correct one")
     for name, values in (("k", k), ("cutoff", cutoff)):
         sheet.refuse(np.abs(values - stated_k) > 0, name, says)
     k = np.where(np.isnan(k), stated_k, k)
     cutoff = np.where(np.isnan(k), cutoff, k)
 
-    if "budget" in sheet:
-        budget = _budgets(sheet)
-        if not (np.isnan(stated_budget) and np.isnan(stated_k)):
-            sheet.refuse(~np.isnan(budget) & (budget != stated_budget), "budget", says)
-        budget = np.where(np.isnan(budget), stated_budget, budget)
-    elif depth:
-        budget = np.full(len(k), stated_budget)
-    else:
-        budget = np.where(np.isnan(k), float(DEFAULT_BUDGET), np.nan)
+    budget = _budgets(sheet)
+    if depth not in ("", "k"):
+        sheet.refuse(~np.isnan(budget) & (budget != stated_budget), "budget", says)
+    # One cutoff for all items, with nothing to say that it is 2G, is a fixed k.
+    is_fixed = "n_affected" not in sheet and np.ptp(cutoff) == 0
+    if not (depth or "budget" in sheet or is_fixed):
+        stated_budget = np.where(np.isnan(k), DEFAULT_BUDGET, np.nan)
+    budget = np.where(np.isnan(budget), stated_budget, budget)
     sheet.refuse(
         ~np.isnan(budget) & ~np.isnan(k),
         "k" if "k" in sheet else "budget",
@@ -194,20 +159,20 @@ def _depth(part: Part, cutoff: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         "budget" if "budget" in sheet else metric or "k",
         "give the row a budget, or a cutoff if a fixed number of entries was read",
     )
-    if "cutoff" in sheet and "n_affected" in sheet:
-        room = cutoff - budget * _count(sheet, "n_affected", 1)
-        sheet.refuse(
-            (room < -_FLOAT32_ERROR * cutoff) | (room >= 1),
-            "cutoff",
-            f"that is not the budget (by default {DEFAULT_BUDGET}) times n_affected; give the "
-            "budget in a column of that name, which stays empty for a fixed cutoff",
-        )
+    room = cutoff - budget * size
+    sheet.refuse(
+        (room < -_FLOAT32_ERROR * cutoff) | (room >= 1),
+        "cutoff",
+        f"that is not the budget (by default {DEFAULT_BUDGET}) times n_affected; give the "
+        "budget in a column of that name, which stays empty for a fixed cutoff",
+    )
     return budget, cutoff
 
 
 def _budgets(sheet: Sheet) -> np.ndarray:
-    cells = sheet.cells["budget"].cat.categories.str.lower()
-    multiples = filter(None, map(DEPTH.fullmatch, cells))
+    multiples = filter(
+        None, (DEPTH.fullmatch(cell.lower()) for cell in sheet.distinct("budget")[0])
+    )
     return sheet.numbers(
         "budget",
         valid=lambda values: (values > 0) & (values < MAX_CUTOFF),

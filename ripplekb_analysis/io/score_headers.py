@@ -20,15 +20,16 @@ _PERCENT = re.compile(r"\(?\[?\s*(in\s*)?%\s*\]?\)?")
 _WORDS = "recall|rec|complete[ _-]?closure|complete|completion"
 # A depth without an @, as in recall_10, Recall.10, hits at 5, top10 or score_3G.
 _WORDED_DEPTH = re.compile(
-    rf"(?<![a-z0-9])(?:(?:(?:{_WORDS}|r|hits?|success)[ _]?(?:at|top|cut)?|at|top|k)[ _=(.:-]*"
-    r"([1-9]\d*)(?![\da-z]|[.,-]\d)|(\d+(?:\.\d+)?g)(?![a-z]))"
+    rf"(?<![a-z0-9])(?:(?:(?:{_WORDS}|r|hit[ _]?rate|hits?|success)[ _]?(?:at|top|cut)?|at|top|k)"
+    r"[\W_]*([1-9]\d*)(?![\da-z]|[.,/–-]\d)|(\d+(?:\.\d+)?g)(?![a-z]))"
 )
-_METRIC_AND_DEPTH = re.compile(rf"({_WORDS})(at|top|cut|k)?\d+g?")
+_METRIC_AND_DEPTH = re.compile(rf"({_WORDS})(at|top|cut|k)?(\d+[gk]?|k)")
 
 
 def depth_in(header: str) -> str:
     """The depth that a name states, as ``10``, ``2g`` or ``k``; "" for none and ? if unclear."""
-    text = _PERCENT.sub("", header).lower()
+    text = re.sub(r"(?<=\d)k\b", "000", _PERCENT.sub("", header).lower())
+    text = re.sub(r"[ _]at[ _]?k\b(?!\W*\d)", "@k", text)
     if "@" in text:
         typed = "".join(text.partition("@")[2].split())
     elif worded := _WORDED_DEPTH.search(text):
@@ -43,7 +44,7 @@ def depth_in(header: str) -> str:
 def metric_in(name: str) -> str | None:
     """The metric that a name stands for, also as other tools spell it: ``R@10``, ``recall_10``."""
     word = stem(re.sub(r"\(rel=\d+\)", "", name))
-    if worded := _METRIC_AND_DEPTH.fullmatch(word):
+    if (worded := _METRIC_AND_DEPTH.fullmatch(word)) and depth_in(name):
         word = worded[1]
     if word == "rec" or (word == "r" and "@" in name):
         return "recall"
@@ -87,7 +88,9 @@ class ScoreHeaders(Wanted):
         """Say what else the file seems to be."""
         words = " ".join(headers).split()
         if (len(words) >= 4 and words[1] in ("Q0", "0")) or {"docno", "corpus-id"} & {*headers}:
-            return "this seems to be a TREC run or qrels; give the qrels and then the runs"
+            return (
+                "this seems to be a TREC run or qrels; give the qrels, with grades, then the runs"
+            )
         others = len(headers) - len(self.claims(headers))
         wide = "; if each column is a system, add --wide recall" * (
             "recall" in lacking and others > 1

@@ -1,5 +1,6 @@
 """Each layout of scores, as sheets with a row per system and item at one depth."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,21 +13,14 @@ from ..metrics import HEADLINE_METRICS, SCORE_COLUMNS, SCORE_METRICS
 from .folders import unzipped
 from .grids import Column, Grid, cells_of, text_column
 from .headers import NO_HEADER, Wanted, squeezed
-from .score_headers import (
-    ALIASES,
-    MEASURE,
-    VALUE,
-    ScoreHeaders,
-    WideHeaders,
-    depth_in,
-    metric_in,
-)
+from .score_headers import ALIASES, MEASURE, VALUE, ScoreHeaders, WideHeaders, depth_in, metric_in
 from .sheet import UNDEFINED, Sheet, is_value
 from .tables import read_grid
 
 KNOWN = (*SCORE_COLUMNS, "k")
 FILE_NAME = "the file's name"  # the header of the system column in a table that has none
 _OF_THE_ITEM = ("source_id", "partition", "repeat", "n_affected", "parser", "budget", "k")
+_IDS = ("query", "question", "topic")  # as the first header of a wide table
 
 Named = dict[str, list[Column]]
 
@@ -62,9 +56,11 @@ def read_parts(
     wanted: Wanted = ScoreHeaders(origin, ["item_id"], KNOWN, ALIASES, columns)
     if wide is not None:
         aliases = {alias: one for alias, one in ALIASES.items() if one in ("item_id", "partition")}
-        wanted = WideHeaders(
-            origin, ["item_id"], _OF_THE_ITEM, aliases | {"id": "item_id"}, columns
-        )
+        index = None if isinstance(source, Path) else source.index.name
+        aliases |= {
+            str(one): "item_id" for one in ("id", index) if one not in (None, *KNOWN)
+        } | aliases
+        wanted = WideHeaders(origin, ["item_id"], _OF_THE_ITEM, aliases, columns)
     grid = read_grid(source, wanted, encoding)
     named = grid.named(wanted)
     parts = [*(_by_row(grid, named, system) if wide is None else _by_system(grid, named, wide))]
@@ -81,6 +77,11 @@ def _given(cells: pd.Categorical) -> np.ndarray:
     return ~cells.categories.str.lower().isin(UNDEFINED)[cells.codes]
 
 
+def _statuses(cells: pd.Categorical) -> Named:
+    """An empty score is an absent line, whose item is still in the key."""
+    return {"status": [Column("status", text_column(_given(cells).astype(int), ["missing", ""]))]}
+
+
 def _is_text(column: Column) -> bool:
     """Whether a column holds words, and not scores with a fault. A lone y or n may be either."""
     texts = [text for text in column.cells.categories if text.lower() not in UNDEFINED]
@@ -89,26 +90,30 @@ def _is_text(column: Column) -> bool:
 
 
 def _by_system(grid: Grid, named: Named, wide: str) -> Iterator[Part]:
-    """A wide table: a part per system, without the items that it leaves empty."""
+    """A wide table: a part per system."""
     metric, depth = metric_in(wide) or "", depth_in(wide)
     if metric not in HEADLINE_METRICS or depth == "?":
         raise unknown_name("metric for wide", wide, [*HEADLINE_METRICS, "recall@10", "recall@3G"])
     if "system" in named:
         raise grid.refusal("a table with a system column is not wide; leave that option out")
     grid.sheet(named)  # refuses a system that has two columns
+    first = grid.headers[0]
     shared = {name: named.pop(name) for name in ("item_id", *_OF_THE_ITEM) if name in named}
+    if "item_id" not in shared and (NO_HEADER.fullmatch(first) or squeezed(first) in _IDS):
+        shared["item_id"] = named.pop(first, [grid.columns[0]])
     texts = [name for name, (column,) in named.items() if _is_text(column)]
-    if "item_id" not in shared and NO_HEADER.fullmatch(grid.headers[0]):
-        shared["item_id"] = [grid.columns[0]]
-    elif "item_id" not in shared and texts:
+    if "item_id" not in shared and texts:
         advice = f"if it names the items, add --columns '{texts[0]}=item_id'"
         raise grid.refusal(f"{texts[0]!r} holds no scores; {advice}")
     shared.setdefault("item_id", [Column("row", cells_of(np.arange(len(grid.lines)) + 1))])
     shared |= {f"unused {name}" if name in KNOWN else name: named.pop(name) for name in texts}
     for system, scores in named.items():
-        if (given := _given(scores[0].cells)).any():
+        if _given(scores[0].cells).any():
             own = {"system": _constant(grid, "system", system), metric: scores}
-            yield Part(grid.sheet(shared | own, given), depth, metric)
+            # In "bm25 R@10" the number is a depth; in "rerank@100" it is part of a name.
+            stated = depth_in(system) if re.search(r"(?i)recall|complete|\br@", system) else ""
+            sheet = grid.sheet(shared | own | _statuses(scores[0].cells))
+            yield Part(sheet, depth or stated.strip("?"), metric)
 
 
 def _by_row(grid: Grid, named: Named, system: str) -> Iterator[Part]:
@@ -197,5 +202,6 @@ def _by_measure(
 
     for depth in depths:
         lead, *others = (one for one in ours if one.depth == depth)
-        if (keep := (measures == lead.column.header) & _given(values)).any():
-            yield from _by_depth(grid, named, [lead, *map(beside_each_row, others)], keep)
+        if ((keep := measures == lead.column.header) & _given(values)).any():
+            scores = [lead, *map(beside_each_row, others)]
+            yield from _by_depth(grid, _statuses(values) | named, scores, keep)

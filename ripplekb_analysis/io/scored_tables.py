@@ -1,7 +1,6 @@
 """Scored tables: one or many files of per-item scores, joined into one scores frame."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from unicodedata import normalize
 
@@ -10,15 +9,15 @@ import pandas as pd
 
 from ..errors import InputError, position
 from ..items import one_spelling
-from ..options import Scoring, fixed_k
+from ..options import Scoring
 from ..scoring.prefix import cutoffs
+from ..study import settings_of
 from .headers import squeezed
 from .progress import with_progress
 from .score_columns import own_column, score_columns, whole_if_possible
 from .score_layouts import FILE_NAME, KNOWN, read_parts
 from .sheet import Sheet
 
-_SETTING = ["system", "parser", "budget", "k"]
 _TEXT = ("system", "item_id", "source_id", "partition", "parser", "status")
 
 
@@ -46,20 +45,20 @@ def read_scored_tables(
             cause = f"no header {header!r} to map; use one of: {', '.join(headers)}"
             raise InputError(cause, sheets[0].path, sheets[0].header_line)
 
-    frames = [*map(score_columns, parts)]
-    scores = pd.concat(frames, ignore_index=True)
+    scores = pd.concat(map(score_columns, parts), ignore_index=True)
     own = dict.fromkeys(name for sheet in sheets for name in sheet.headers if name not in KNOWN)
     for name in own:
-        scores[name] = _joined_column(sheets, name)
+        scores[name] = own_column(sheets, name)
 
     scores["partition"] = scores["partition"].map(one_spelling(scores["partition"].unique()))
     marks = ["post_hoc", "scripted"]
     scores[marks] = scores.groupby("system")[marks].transform("any")
 
-    rows = _Rows.of(scores, sheets)
-    rows.share_among_files()
-    rows.refuse_respelled_ids()
-    rows.refuse_respelled_systems()
+    rows = _Rows(scores, sheets)
+    for name in ("source_id", "partition", "n_affected"):
+        rows.share(name)
+    rows.refuse_respelled("item_id", within=rows.setting)
+    rows.refuse_respelled("system", within=rows.item)
     rows.refuse_repeated_rows([*own])
     if len(missing := rows.missing()):
         scores = pd.concat([scores, missing], ignore_index=True)
@@ -70,38 +69,15 @@ def read_scored_tables(
     return scores
 
 
-def _joined_column(sheets: Sequence[Sheet], name: str) -> np.ndarray:
-    """A user's own column over all files; text in one file makes it text in all."""
-    parts = {sheet: own_column(sheet, name) for sheet in sheets if name in sheet}
-    blank: float | None = np.nan
-    if any(part.dtype == object for part in parts.values()):
-        parts = {sheet: sheet.convert(name, lambda cell: cell or None) for sheet in parts}
-        blank = None
-    return np.concatenate([parts.get(one, np.full(len(one.cells), blank)) for one in sheets])
-
-
-@dataclass(frozen=True)
 class _Rows:
     """The joined rows, with a number for each one's item and setting, and where it came from."""
 
-    scores: pd.DataFrame
-    sheets: Sequence[Sheet]
-    sheet: np.ndarray
-    line: np.ndarray
-    item: np.ndarray
-    setting: np.ndarray  # a system under one parser and depth
-
-    @classmethod
-    def of(cls, scores: pd.DataFrame, sheets: Sequence[Sheet]) -> "_Rows":
-        settings = scores[_SETTING[:-1]].assign(k=fixed_k(scores))
-        return cls(
-            scores,
-            sheets,
-            np.repeat(np.arange(len(sheets)), [len(sheet.cells) for sheet in sheets]),
-            np.concatenate([sheet.cells.index for sheet in sheets]),
-            pd.factorize(scores["item_id"])[0],
-            settings.groupby(_SETTING, dropna=False, sort=False).ngroup().to_numpy(),
-        )
+    def __init__(self, scores: pd.DataFrame, sheets: Sequence[Sheet]) -> None:
+        self.scores, self.sheets = scores, sheets
+        self.sheet = np.repeat(np.arange(len(sheets)), [len(sheet.cells) for sheet in sheets])
+        self.line = np.concatenate([sheet.cells.index for sheet in sheets])
+        self.item = pd.factorize(scores["item_id"])[0]
+        self.setting = np.asarray(settings_of(scores))
 
     def _clash(self, row: int, earlier: int, cause: str, advice: str) -> InputError:
         """The error for a row, with the place of the row that it clashes with."""
@@ -110,14 +86,11 @@ class _Rows:
         place += f" of {other}" if other != path else ""
         return InputError(f"{cause} on {place}; {advice}", path, int(self.line[row]))
 
-    def share_among_files(self) -> None:
-        """Give each item one source, partition and size, also in files without those columns."""
-        for name in ("source_id", "partition", "n_affected"):
-            has_column = np.array([name in sheet for sheet in self.sheets])[self.sheet]
-            self._share(name, np.flatnonzero(has_column & self.scores[name].notna()))
-
-    def _share(self, name: str, given: np.ndarray) -> None:
+    def share(self, name: str) -> None:
+        """Give each item one value of a column, also in files without that column."""
         column = self.scores[name]
+        has_column = np.array([name in sheet for sheet in self.sheets])[self.sheet]
+        given = np.flatnonzero(has_column & column.notna())
         witness = _first_rows(self.item)
         witness[self.item[given][::-1]] = given[::-1]
         witness = witness[self.item]
@@ -133,39 +106,23 @@ class _Rows:
             )
         self.scores[name] = column.array.take(witness)
 
-    def refuse_respelled_ids(self) -> None:
-        """Refuse ``007`` or ``Q1`` in one system's rows, and ``7`` or ``q1`` in another's."""
-        first = _first_rows(self.item)
-        ids = self.scores["item_id"].iloc[first].reset_index(drop=True)
-        numbers = pd.to_numeric(ids.where(ids.str.len() < 16), errors="coerce").astype(float)
-        plain = ids.map(_plain).where(numbers.isna(), numbers.map(repr))
+    def refuse_respelled(self, column: str, within: np.ndarray) -> None:
+        """Refuse ``007`` and ``7``, or ``BM25`` and ``bm25``, unless some group has both."""
+        codes, distinct = pd.factorize(self.scores[column])
+        names = pd.Series(distinct)
+        numbers = pd.to_numeric(names.where(names.str.len() < 16), errors="coerce").astype(float)
+        plain = names.map(lambda name: "".join(normalize("NFKC", name).casefold().split()))
+        plain = plain.where(numbers.isna(), numbers.map(repr))
         twins = plain[plain.duplicated(keep=False)]
-        rows = np.flatnonzero(np.isin(self.item, twins.index))
-        value = twins.loc[self.item[rows]].to_numpy()
-        spellings = pd.Series(self.item[rows]).groupby([value, self.setting[rows]]).nunique()
-        # They are different items if some system has both.
-        for same in spellings.groupby(level=0).max().loc[lambda most: most == 1].index:
+        rows = np.flatnonzero(np.isin(codes, twins.index))
+        groups = [twins.loc[codes[rows]].to_numpy(), within[rows]]
+        most_spellings = pd.Series(codes[rows]).groupby(groups).nunique().groupby(level=0).max()
+        for same in most_spellings.index[most_spellings == 1]:
             one, other = twins.index[twins == same][:2]
-            raise self._clash(
-                first[other],
-                first[one],
-                f"item {ids[other]!r} looks like another spelling of {ids[one]!r}",
-                "write the id the same way in both",
-            )
-
-    def refuse_respelled_systems(self) -> None:
-        """Refuse ``BM25`` on some items and ``bm25`` on others: each would lack the other's."""
-        system, names = pd.factorize(self.scores["system"])
-        first, seen = _first_rows(system), dict[str, int]()
-        for code, name in enumerate(names):
-            other = seen.setdefault(_plain(name), code)
-            if (
-                other == code
-                or np.isin(self.item[system == code], self.item[system == other]).any()
-            ):
-                continue
-            cause = f"system {name!r} is spelled {names[other]!r}"
-            raise self._clash(first[code], first[other], cause, "write it the same way in both")
+            what = f"{column.removesuffix('_id')} {names[other]!r}"
+            cause = f"{what} looks like another spelling of {names[one]!r}"
+            first = _first_rows(codes)
+            raise self._clash(first[other], first[one], cause, "write it the same way in both")
 
     def refuse_repeated_rows(self, own: Sequence[str]) -> None:
         """Refuse two rows for one system, item and repeat under the same parser and depth."""
@@ -221,10 +178,6 @@ class _Rows:
         missing["completion_depth"] += np.inf
         missing["downstream_recall"] = missing["downstream_recall"].mask(size == 1)
         return missing
-
-
-def _plain(name: str) -> str:
-    return "".join(normalize("NFKC", name).casefold().split())
 
 
 def _told_apart(sheet: Sheet, name: str, may_count: bool) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -46,30 +46,18 @@ def is_value(cell: str) -> bool:
 
 @dataclass(frozen=True, eq=False)
 class Sheet:
-    """What ``read_table`` returns.
+    """What ``read_table`` returns. A column that the table lacks reads as empty.
 
-    Attributes
-    ----------
-    path : Path
-        Or what errors call a frame.
-    cells : DataFrame
-        Text without surrounding space, "" where empty, as categorical columns. The index is each
-        row's line in the file (its row in a workbook, Parquet file or frame).
-    headers : dict
-        Each column's header as typed.
-    header_line : int or None
-    point_is_decimal : bool
-        False where the file's separator leaves it open whether ``1.234`` is a fraction.
-    retyped : dict
-        Per column, the first line that a spreadsheet holds as a date or an inexact number.
+    ``cells`` has categorical columns of text without surrounding space, "" where empty, and is
+    indexed by line or row. ``headers`` has each column's header as typed.
     """
 
     path: Path | Source
     cells: pd.DataFrame
     headers: Mapping[str, str]
-    header_line: int | None = None
-    point_is_decimal: bool = True
-    retyped: Mapping[str, int] = field(default_factory=dict)
+    header_line: int | None
+    point_is_decimal: bool  # False where the separator leaves it open whether 1.234 is a fraction
+    retyped: Mapping[str, int | None]  # the first line that holds a date or an inexact number
 
     def __contains__(self, column: str) -> bool:
         return column in self.headers
@@ -82,10 +70,17 @@ class Sheet:
             cause = f"{self.headers[column]} is {repr(cell[:80]) if cell else 'empty'}; {advice}"
             raise InputError(cause, self.path, int(self.cells.index[row]))
 
+    def distinct(self, column: str) -> tuple[list[str], np.ndarray]:
+        """A column's distinct texts, and each row's place among them."""
+        if column not in self:
+            return [""], np.zeros(len(self.cells), np.int8)
+        cells = self.cells[column].array
+        return cells.categories.tolist(), cells.codes
+
     def convert(self, column: str, read: Callable[[str], Any], dtype: Any = object) -> np.ndarray:
         """A column's cells passed through ``read``, which sees each distinct text once."""
-        cells = self.cells[column].cat
-        return np.array([read(text) for text in cells.categories.tolist()], dtype)[cells.codes]
+        texts, codes = self.distinct(column)
+        return np.array([*map(read, texts)], dtype)[codes]
 
     def text(self, column: str) -> np.ndarray:
         """A column as plain strings."""
@@ -93,11 +88,11 @@ class Sheet:
 
     def ids(self, column: str, default: np.ndarray | None = None) -> np.ndarray:
         """A column of ids, none altered by a spreadsheet, and none empty unless with a default."""
-        empty = self.cells[column] == ""
+        empty = self.convert(column, "".__eq__, bool)
         self.refuse(empty & (default is None), column, "fill it in, or remove the row")
         self.refuse_line_breaks(column)
         self.refuse(
-            self.cells.index == self.retyped.get(column, 0),
+            self.cells.index == self.retyped.get(column),
             column,
             "the workbook holds it as a date or number, which may have altered it: "
             "format the column as text and enter the ids again",
@@ -124,8 +119,7 @@ class Sheet:
         ``valid`` decides; if it cannot, that is an error. ``percent`` reads 75 as 75%, and
         ``words`` gives the values of lower-case words that may stand for numbers.
         """
-        cells = self.cells[column].cat
-        texts, codes = cells.categories.tolist(), cells.codes.to_numpy()
+        texts, codes = self.distinct(column)
         words = words or {}
         open_mark = not self.point_is_decimal or any("," in text for text in texts)
         readings, faults = [], []

@@ -12,7 +12,7 @@ import pyarrow as pa
 from ..errors import InputError, Source
 from .grids import Grid, frame_grid, parquet_frame, table_suffix
 from .headers import Wanted
-from .records import PARQUET, records_of
+from .records import PARQUET, VALUE, records_of
 from .sheet import Sheet
 
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
@@ -35,23 +35,10 @@ def read_table(
     Rows above the header, empty rows, repeats of the header and columns without a header are
     left out. Headers match whatever their case, spacing and punctuation.
 
-    Parameters
-    ----------
-    path : path
-    required, optional : list of str
-        The names of the columns that must and that may be there. Others keep their headers.
-    aliases : dict, optional
-        Headers that stand for one of those names where the name itself is absent.
-    columns : dict, optional
-        The user's own mapping from header to name, which goes before all else.
-    encoding : str, optional
-        Needed only for text that is not UTF-8, UTF-16 or Windows-1252.
-    sheet : str, optional
-        A workbook's sheet; by default the only one with the required columns.
-
-    Returns
-    -------
-    Sheet
+    ``required`` and ``optional`` name the columns that must and that may be there; others keep
+    their headers. ``aliases`` are headers that stand for a name where the name itself is absent,
+    and the user's ``columns`` goes before both. ``sheet`` is by default a workbook's only one with
+    the required columns.
     """
     wanted = Wanted(Path(path), required, optional, aliases or {}, columns or {})
     grid = read_grid(Path(path), wanted, encoding, sheet)
@@ -81,6 +68,9 @@ def _file_grid(path: Path, wanted: Wanted, encoding: str | None, sheet: str | No
     if suffix in _JSON:
         records = records_of(path, id_fields=[*wanted.columns, *wanted.aliases])
         lines, rows = zip(*records.read(dict), strict=True)
+        if records.keyed and all(isinstance(row[VALUE], dict | list) for row in rows):
+            columns = {row["item_id"]: pd.Series(row[VALUE], dtype=object) for row in rows}
+            return frame_grid(pd.DataFrame(columns), replace(wanted, origin=Source(path)))
         frame = pd.DataFrame(rows, dtype=object)
         return frame_grid(frame, replace(wanted, origin=records.where), np.array(lines))
     from .delimited import delimited_grid

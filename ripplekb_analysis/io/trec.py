@@ -1,6 +1,7 @@
 """Judgements as a key, and documents with scores or ranks as a run."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
@@ -17,7 +18,6 @@ from ..items import NO_PARTITION, Answer, Item
 from ..scoring.ranks import ranked_run
 from ..study import Key, Run
 from .entries import QRELS, RUN, Entries, Listing, read_entries
-from .threads import threaded_map
 
 _TEXT = pa.string()
 # The document id settles a full tie, as in trec_eval, so that the order of lines never matters.
@@ -34,8 +34,8 @@ class Qrels(NamedTuple):
     """A key, the queries left out of it for having nothing relevant, and every judged id."""
 
     key: Key
-    left_out: list[str]
-    judged: pa.Array
+    left_out: Sequence[str] = ()
+    judged: pa.Array = None
 
     @classmethod
     def of_items(cls, key: Key, items: Iterable[Item]) -> "Qrels":
@@ -108,7 +108,7 @@ def _answers(source: Path | Entries) -> Iterator[tuple[int, Answer]]:
 def _ordered(run: pa.Table) -> tuple[pa.Table, pa.Array, np.ndarray]:
     """A run with a score and a rank, each query's best first; its queries and their starts."""
     if "value" in run.column_names:
-        run = run.rename_columns({"value": "rank" if _counts_up(run) else "score"})
+        run = run.rename_columns({"value": "rank" if _counts_up(run, "value") else "score"})
     for name in {"score", "rank"} - {*run.column_names}:
         run = run.append_column(name, pa.array(np.zeros(len(run))))
     queries, starts = _stretches(run["query"])
@@ -119,9 +119,9 @@ def _ordered(run: pa.Table) -> tuple[pa.Table, pa.Array, np.ndarray]:
     return run, queries, starts
 
 
-def _counts_up(run: pa.Table) -> bool:
+def _counts_up(run: pa.Table, column: str) -> bool:
     """Whether every query's values are consecutive whole numbers from 0 or 1, as ranks are."""
-    value = run["value"].to_numpy()
+    value = run[column].to_numpy()
     if (value != np.floor(value)).any():
         return False
     query = run["query"].combine_chunks().dictionary_encode().indices.to_numpy()
@@ -134,6 +134,8 @@ def _counts_up(run: pa.Table) -> bool:
 def _against_ranks(run: pa.Table, starts: np.ndarray, origin: Path | Source) -> tuple[str, ...]:
     """Note where the scores overrule the rank column, and refuse if they always reverse it."""
     score, rank = run["score"].to_numpy(), run["rank"].to_numpy()
+    if (rank[:100] != np.floor(rank[:100])).any() and _counts_up(run, "score"):
+        raise InputError("the ranks are fractions and the scores count up; swap the two", origin)
     same_query = np.ones(len(run) + 1, bool)
     same_query[starts] = False
     falls = np.flatnonzero((rank[1:] < rank[:-1]) & same_query[1:-1])
@@ -187,18 +189,12 @@ def _find(
         order = np.argsort(listed, kind="stable")
         ordered = listed[order]
         for twin in ordered[1:][ordered[1:] == ordered[:-1]]:
-            raise _repeated(rows.filter(pa.array(listed == twin)), origin)
+            one, other, *_ = rows.filter(pa.array(listed == twin)).sort_by("line").to_pylist()
+            what = f"document {one['document']!r} of query {one['query']!r}"
+            cause = f"{what} is also on {position(origin, one['line'])}; remove one"
+            raise InputError(cause, origin, other["line"])
         found = order[np.searchsorted(ordered, needed).clip(max=len(rows) - 1)]
         return np.where(listed[found] == needed, found + starts[first], -1)
 
-    return np.concatenate(list(threaded_map(look_up, pairwise([*cuts, len(n_wanted)]))))
-
-
-def _repeated(rows: pa.Table, origin: Path | Source) -> InputError:
-    twins = rows.sort_by("line").to_pylist()
-    return InputError(
-        f"document {twins[0]['document']!r} of query {twins[0]['query']!r} is also on "
-        f"{position(origin, twins[0]['line'])}; remove one",
-        origin,
-        twins[1]["line"],
-    )
+    with ThreadPoolExecutor(pa.cpu_count()) as pool:
+        return np.concatenate([*pool.map(look_up, pairwise([*cuts, len(n_wanted)]))])

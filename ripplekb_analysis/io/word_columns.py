@@ -2,6 +2,7 @@
 
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -12,7 +13,6 @@ import pyarrow.compute as pc
 
 from ..errors import FROM_MEMORY, InputError
 from .lines import MAX_LINE_BYTES, NOT_UTF8, empty_file, line_too_long, open_bytes
-from .threads import threaded_map
 
 _BLOCK_BYTES = 2**20
 _KINDS = dict.fromkeys(("query", "document"), pa.string())
@@ -27,9 +27,10 @@ def read_word_columns(path: Path, layout: Sequence[str]) -> pa.Table:
     """The ids and numbers of ``layout``, and ``line``. Comments and words after a tag are left."""
     tables, first_line = [], 1
     try:
-        for columns, lines, n_lines in threaded_map(partial(_split, layout=layout), _blocks(path)):
-            tables.append(pa.table(columns | {"line": lines + first_line}))
-            first_line += n_lines
+        with ThreadPoolExecutor(pa.cpu_count()) as pool:
+            for columns, lines, n_lines in pool.map(partial(_split, layout=layout), _blocks(path)):
+                tables.append(pa.table(columns | {"line": lines + first_line}))
+                first_line += n_lines
     except _BadLine as bad:
         cause, line = bad.args[0], first_line + bad.args[1]
         raise (InputError(cause, path, line) if cause else line_too_long(path, line)) from None

@@ -239,3 +239,19 @@ def test_a_prompt_that_was_cut_short_is_named(tmp_path, count, named):
     frame = rk.diagnostics.token_cost(with_usage(tmp_path, count).select(systems="model"))
     assert {*frame["truncated"]} == {named}
     assert f"to model ({' and '.join(named.rsplit(', ', 1))})" in _token_cost.findings(frame)[0]
+
+
+def tagged(tags):
+    items = [{"item_id": f"q{at}", "affected": ["a"], "tags": one} for at, one in enumerate(tags)]
+    return rk.load(items, {"sys": {item["item_id"]: ["a"] for item in items}})
+
+
+@pytest.mark.parametrize("name", ["status", "budget", "k"])
+def test_a_tag_is_not_taken_for_a_column_of_the_scores(name):
+    with pytest.raises(rk.InputError, match=f"the tag '{name}' .* rename it"):
+        rk.diagnostics.breakdown(tagged([{name: 1}, {name: 2}]), by=name)
+
+
+def test_groups_too_small_to_compare_give_no_sentence():
+    frame = rk.diagnostics.breakdown(tagged([{"lang": "de"}, {"lang": "en"}]), by="lang")
+    assert rk.findings.breakdown(frame) == []

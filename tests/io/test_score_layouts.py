@@ -36,8 +36,11 @@ def means(study, metric="recall", **scoring):
     [
         ("10", ["recall_10", "Recall.10", "R@10", "recall at 10", "RecallAt10", "recall_cut_10"]),
         ("10", ["Recall (k=10)", "top10", "hits_10", "bm25_recall_10", "Recall @ 10 (%)"]),
+        ("10", ["recall[10]", "recall/10", "hit_rate_10", "recall at k=10"]),
+        ("1000", ["R@1k", "recall_1K"]),
+        ("k", ["Recall@k", "recall_at_k"]),
         ("3.0g", ["recall_3G", "score 3g", "Recall@3×G"]),
-        ("", ["recall", "run_2", "gpt4", "week3", "Recall (0-1)", "bm25"]),
+        ("", ["recall", "run_2", "gpt4", "week3", "Recall (0-1)", "recall (1/0)", "bm25"]),
     ],
 )
 def test_the_depth_that_a_header_states(depth, headers):
@@ -52,6 +55,7 @@ def test_the_depth_that_a_header_states(depth, headers):
         ("system,item_id,recall_10\nx,1,1\nx,2,0.5", None),
         ("system,item_id,R@10,P@10\nx,1,1,0\nx,2,0.5,0", None),
         ("system,qid,measure,value\nx,1,found@10,1\nx,2,found@10,0.5", {"value": "recall"}),
+        ("system,item_id,cutoff,recall\nx,1,10,1\nx,2,10,0.5", None),
         (LONG, None),
         (LONG + "x,3,R@10,\n", None),
         (LONG, MAPPED | {"value": "recall"}),
@@ -166,9 +170,11 @@ def test_an_empty_cell_of_a_wide_table_is_an_absent_line(load):
 @pytest.mark.parametrize(
     ("text", "options", "message"),
     [
-        ("question,a\nq1,1", {"wide": "recall"}, "--columns 'question=item_id'"),
+        ("prompt,a\nq1,1", {"wide": "recall"}, "--columns 'prompt=item_id'"),
         ("item,a\nq1,1\nq2,oops", {"wide": "recall"}, "line 3: a is 'oops'"),
         ("item,a\nq1,1\nMean,1", {"wide": "recall"}, "line 3: .*sums up"),
+        ("item,a\nq1,1\nGesamt,1", {"wide": "recall"}, "line 3: .*sums up"),
+        ("item,recall_0.5\nq1,1", {}, "no column for recall"),
         ("item,a,a\nq1,1,0", {"wide": "recall"}, "both mean a"),
         ("item,a\nq1,", {"wide": "recall"}, "no column holds"),
         (SHORT + "\na,1,1", {"wide": "recall"}, "is not wide"),
@@ -261,3 +267,28 @@ def test_an_error_in_a_frame_names_the_row():
         rk.load(frame)
     with pytest.raises(rk.InputError, match=r"row 7: .*item '1' on row 0"):
         rk.load(frame.assign(item_id=1, recall=1))
+
+
+def test_a_wide_tables_ids_are_never_a_system(load):
+    frame = pd.DataFrame({"a": [0.5, 1]}, pd.Index([1, 0], name="problem"))
+    for study in (
+        rk.load(frame, wide="recall"),
+        load("Question,a\n1,0.5\n0,1", wide="recall"),
+        load(frame.to_json(), "scores.json", wide="recall"),
+    ):
+        rows = rk.score(study)[["system", "item_id", "recall"]].to_numpy().tolist()
+        assert rows == [["a", "1", 0.5], ["a", "0", 1]]
+
+
+def test_a_wide_header_states_a_depth_only_beside_its_metric(load):
+    assert rk.score(load("id,lex R@10\nq,1", wide="recall"))["cutoff"].tolist() == [10]
+    assert rk.score(load("id,rerank@100\nq,1", wide="recall"))["budget"].tolist() == [2]
+
+
+def test_an_item_that_is_empty_for_every_system_is_absent(load):
+    cells = [*"111111111", ""]
+    wide = "id,x\n" + "".join(f"q{at},{cell}\n" for at, cell in enumerate(cells))
+    long = "".join(f"x,q{at},R@10,{cell}\n" for at, cell in enumerate(cells))
+    for study in (load(wide, wide="recall"), load("name,qid,measure,value\n" + long)):
+        assert means(study) == {"x": 0.9}
+        assert study.coverage["n_absent"].tolist() == [1]

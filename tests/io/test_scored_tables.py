@@ -167,7 +167,7 @@ REFUSED = [
     (SHORT + ",source_id\na,1,1,x\nb,1,1,y", 3, "source_id y here and x"),
     (SHORT + "\na,007,1\nb,7,1", 3, "'7' looks like .* '007' on line 2"),
     (SHORT + "\na,1e5,1\nb,1.00E+05,1", 3, "looks like"),
-    (SHORT + "\nbm25,1,1\nBM25,2,1", 3, "spelled 'bm25' on line 2"),
+    (SHORT + "\nbm25,1,1\nBM25,2,1", 3, "spelling of 'bm25' on line 2"),
 ]
 
 

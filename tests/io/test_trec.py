@@ -245,3 +245,41 @@ def test_mappings_with_ties_and_whole_number_ids_agree_with_pytrec_eval(seed):
     expected = pytrec_eval.RelevanceEvaluator(as_text[0], {"recall.10"}).evaluate(as_text[1])
     scores = rk.score(rk.load(key, {"s": run}), k=10)
     assert scores["recall"].tolist() == [expected[one]["recall_10"] for one in scores["item_id"]]
+
+
+RESULTS = pd.DataFrame({"qid": "q", "docno": ["x", "a"], "score": [2.5, 1.5], "rank": [0, 1]})
+
+
+@pytest.mark.parametrize(
+    "run",
+    [
+        RESULTS.assign(relevance=[0, 1]),
+        RESULTS.assign(label=[0, 1]).drop(columns="score"),
+        RESULTS.set_index(["qid", "docno"]),
+        "qid;docno;score\nq;a;1,5\nq;x;2,5\n",
+    ],
+    ids=["grades", "grades-and-ranks", "index", "decimal-comma"],
+)
+def test_results_keep_their_own_order(tmp_path, run):
+    if isinstance(run, str):
+        (tmp_path / "run.csv").write_text(run)
+        run = tmp_path / "run.csv"
+    scores = rk.score(rk.load({"q": {"a": 1}}, {"sys": run}))
+    assert scores["completion_depth"].tolist() == [2]
+
+
+@pytest.mark.parametrize(
+    ("run", "cause"),
+    [
+        ("007 Q0 c 9.5 1 t\n007 Q0 b 8.5 2 t\n", "swap the two"),
+        ("007,c,1\n007,b,2\n", "line 1: the header must name"),
+        ("qid,docno,score,repeat\n007,c,1,0\n007,b,2,1\n", "several values of repeat"),
+    ],
+)
+def test_a_run_that_would_be_misread_is_refused(tmp_path, run, cause):
+    with pytest.raises(rk.InputError, match=cause):
+        load(tmp_path, run=run)
+
+
+def test_a_whole_float_names_the_same_query():
+    assert rk.score(rk.load({7: {"a": 1}}, {"sys": {7.0: {"a": 1}}}))["recall"].tolist() == [1]

@@ -10,15 +10,8 @@ from ...errors import InputError
 from ...study import Study
 from .. import render
 from ..render import telling, wording
-from ..render.extremes import clear_gaps, largest_groups
-from ..render.frames import (
-    ESTIMATE_COLUMNS,
-    group_columns,
-    heading,
-    metrics_of,
-    of_metric,
-    require,
-)
+from ..render.extremes import clear_gaps, has_pairs, largest_groups
+from ..render.frames import ESTIMATE_COLUMNS, group_columns, heading, metrics_of, of_metric, require
 from ..render.question import Question
 from ..render.shapes import ITEMS, grid
 from ..render.table import Table
@@ -80,16 +73,15 @@ def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
 
     def on(row: Record) -> str:
         group = ", ".join(f"{_NAMES.get(one, one)}: {_text(row[one])}" for one in by)
-        return (
-            f"{wording.with_interval(row)} on {wording.counted(row['n_items'], 'item')} ({group})"
-        )
+        items = wording.counted(row["n_items"], "item")
+        return f"{wording.with_interval(row)} on {items} ({group})"
 
     sentences = (
         f"{noun.capitalize()} for {name(high['system'])} falls from {on(high)} to {on(low)}."
         for high, low in clear_gaps(real)
     )
     none = f"No real system's {noun} clearly differs by {words}."
-    return telling.first_few(sentences, "such systems") or [none] * bool(len(real))
+    return telling.first_few(sentences, "such systems") or [none] * has_pairs(real)
 
 
 QUESTION = Question(
@@ -100,5 +92,5 @@ QUESTION = Question(
     figure,
     findings,
     keywords={"by": "n_affected"},
-    worth_drawing=lambda frame: frame[_property(frame)[0]].nunique(dropna=False) > 1,
+    worth_drawing=lambda frame: has_pairs(frame) and frame["n_items"].median() > 2,
 )

@@ -7,7 +7,7 @@ import pandas as pd
 from ...study import Study
 from .. import render
 from ..render import telling, wording
-from ..render.extremes import clear_gaps
+from ..render.extremes import clear_gaps, has_pairs
 from ..render.frames import ESTIMATE_COLUMNS, require
 from ..render.question import Question
 from ..render.shapes import ITEMS, grid
@@ -82,7 +82,7 @@ def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
         for high, low in clear_gaps(real)
     )
     none = "No real system clearly falls for one kind of distractor more than for another."
-    return telling.first_few(sentences, "such systems") or [none] * bool(len(real))
+    return telling.first_few(sentences, "such systems") or [none] * has_pairs(real)
 
 
 QUESTION = Question(

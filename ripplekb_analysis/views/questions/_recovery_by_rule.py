@@ -7,7 +7,7 @@ import pandas as pd
 from ...study import Study
 from .. import render
 from ..render import telling, wording
-from ..render.extremes import clear_gaps, largest_groups
+from ..render.extremes import clear_gaps, has_pairs, largest_groups
 from ..render.frames import ESTIMATE_COLUMNS, require
 from ..render.question import Question
 from ..render.shapes import ITEMS, grid
@@ -51,7 +51,7 @@ def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
         for high, low in clear_gaps(real)
     )
     none = "No real system clearly misses one kind of rule more than another."
-    return telling.first_few(sentences, "such systems") or [none] * bool(len(real))
+    return telling.first_few(sentences, "such systems") or [none] * has_pairs(real)
 
 
 QUESTION = Question(

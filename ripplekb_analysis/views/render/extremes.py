@@ -2,11 +2,11 @@
 
 from itertools import permutations
 from math import comb, hypot
-from statistics import NormalDist
 
 import pandas as pd
 
-from .frames import alpha, records
+from .frames import records
+from .telling import widening
 from .wording import Record
 
 _FEWEST_ITEMS = 5
@@ -21,17 +21,23 @@ def largest_groups(frame: pd.DataFrame, by: str) -> tuple[pd.DataFrame, list[str
     return frame[kept], [] if kept.all() else [note]
 
 
+def _usable(frame: pd.DataFrame) -> pd.DataFrame:
+    return frame[frame["conf_low"].notna() & (frame["n_items"] >= _FEWEST_ITEMS)]
+
+
+def has_pairs(frame: pd.DataFrame) -> bool:
+    """Whether some system has two groups of one metric that are large enough to compare."""
+    return bool(_usable(frame).duplicated(["system", "metric"]).any())
+
+
 def clear_gaps(frame: pd.DataFrame) -> list[tuple[Record, Record]]:
     """Each system's widest clear gap between two of its rows, as (high, low); the widest first.
 
     A gap is clear if it exceeds the two intervals' inner arms, combined as for independent groups
     and widened for all the pairs that were looked at (Bonferroni).
     """
-    usable = frame[frame["conf_low"].notna() & (frame["n_items"] >= _FEWEST_ITEMS)]
-    systems = [records(own) for _, own in usable.groupby("system", observed=True)]
-    n_pairs = max(sum(comb(len(own), 2) for own in systems), 1)
-    z = NormalDist().inv_cdf
-    widening = z(alpha(frame) / 2 / n_pairs) / z(alpha(frame) / 2)
+    systems = [records(own) for _, own in _usable(frame).groupby("system", observed=True)]
+    factor = widening(frame, sum(comb(len(own), 2) for own in systems))
 
     def gap(pair: tuple[Record, Record]) -> float:
         return pair[0]["estimate"] - pair[1]["estimate"]
@@ -39,7 +45,7 @@ def clear_gaps(frame: pd.DataFrame) -> list[tuple[Record, Record]]:
     def is_clear(pair: tuple[Record, Record]) -> bool:
         high, low = pair
         arms = hypot(high["estimate"] - high["conf_low"], low["conf_high"] - low["estimate"])
-        return gap(pair) > widening * arms
+        return gap(pair) > factor * arms
 
     widest = (max(filter(is_clear, permutations(own, 2)), key=gap, default=None) for own in systems)
     return sorted(filter(None, widest), key=gap, reverse=True)
