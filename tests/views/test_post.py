@@ -44,20 +44,20 @@ def test_the_pairs():
     frame = diagnostics.published_pairs()
     complete, recall, firm, unsettled = _published_pairs.findings(frame)
     assert complete == (
-        "Deduced: completion differs in 23 of the 28 pairs whatever the pairing, is open in 4 and "
-        "cannot differ in 1."
+        "Deduced, at 2G: completion differs in 23 of the 28 pairs whatever the pairing, is open "
+        "in 4 and cannot differ in 1."
     )
-    assert recall.startswith("Deduced: recall differs in about 21 of the 28 pairs")
+    assert recall.startswith("Deduced, at 2G: recall differs in about 21 of the 28 pairs")
     assert firm == (
-        "Deduced: Claude Opus 5 † has higher recall and lower completion than BM25 on the edit and "
-        "BM25 + embedding rerank, whatever the pairing."
+        "Deduced, at 2G: Claude Opus 5 † has higher recall and lower completion than BM25 on "
+        "the edit and BM25 + embedding rerank, whatever the pairing."
     )
     assert "rerank against BM25 on the edit (p for completion 0.002 to 0.203)" in unsettled
     assert _published_pairs.table(frame).rows[7][:4] == [
         *("BM25 + embedding rerank", "BM25 on the edit", "−7 pp, open", "0.002 to 0.203")
     ]
     backwards = diagnostics.published_pairs(diagnostics.published().iloc[::-1])
-    assert _published_pairs.findings(backwards)[2].startswith("Deduced: Claude Opus 5 † has higher")
+    assert _published_pairs.findings(backwards)[2].startswith(firm[:50])
 
 
 def test_the_report_partition():
@@ -87,7 +87,8 @@ def test_what_the_text_implies():
     assert "120 unfenced replies Qwen3 32B completes 66% to 67% with recall 0.89 to 0.91" in qwen
     assert "Llama 3.3 70B on all items (65% and 0.91)" in qwen
     assert opus == (
-        "Deduced: Claude Opus 5 † missed only the edited sentence on at least 49% of the items."
+        "Deduced, at 2G: Claude Opus 5 † missed only the edited sentence on at least 49% of "
+        "the items."
     )
 
 

@@ -1,22 +1,17 @@
 """Audit."""
 
-from __future__ import annotations
-
 from itertools import groupby
 
 import pandas as pd
 
 from ...errors import UnsupportedError
-from ...study import Study
 from .. import render
 from ..render import wording
-from ..render.frames import records, require
-from ..render.question import Question
-from ..render.table import Row, Table
+from ..render.frames import records
+from ..render.question import Axes, Frame, Question, Study, Table
+from ..render.table import Row
 from ..render.telling import Finding
 from ..render.wording import Record
-
-AUDIT_COLUMNS = ("group", "check", "description", "value", "upper_limit", "verdict", "detail")
 
 _GROUPS = {
     "shortcut": "Shortcut rankings: items completed at 2G",
@@ -38,9 +33,30 @@ _BARS = {
 }
 
 
-def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
+def caveat(frame: Frame) -> str:
+    """What qualifies a high score on items that following names solves; otherwise nothing."""
+    known = frame.loc[frame["verdict"] == "known shortcut", "value"]
+    if known.empty:
+        return ""
+    return (
+        f"Following names alone, with no arithmetic, completes {wording.percent(known.max())} of "
+        "these items at 2G, so a high score need not show reasoning."
+    )
+
+
+QUESTION = Question(
+    "audit",
+    "Audit",
+    "benchmark.audit",
+    columns=("group", "check", "description", "value", "upper_limit", "verdict", "detail"),
+    caveat=caveat,
+    explorable=False,
+)
+
+
+@QUESTION.as_table
+def table(frame: Frame, *, study: Study | None = None) -> Table:
     """Every check with its limit and verdict, from ``benchmark.audit``."""
-    require(frame, AUDIT_COLUMNS, "benchmark.audit")
     checks = records(frame)
     body: list[Row] = []
     for group, rows in groupby(checks, lambda row: row["group"]):
@@ -69,7 +85,7 @@ def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
     return Table("Audit of the items", frame, header, body, notes, (0, 4, 5))
 
 
-def _is_hard(frame: pd.DataFrame) -> bool:
+def _is_hard(frame: Frame) -> bool:
     return wording.only(frame, "edition") == "hard"
 
 
@@ -106,12 +122,9 @@ def _shown(row: Record, value: float, places: int) -> str:
     return f"{value:.{places}%}"
 
 
-@render.titled
-def figure(
-    frame: pd.DataFrame, *, study: Study | None = None, ax: render.Axes | None = None
-) -> render.Axes:
+@QUESTION.as_figure
+def figure(frame: Frame, *, study: Study | None = None, ax: Axes | None = None) -> Axes:
     """Each shortcut's completion against its limit, from ``benchmark.audit``."""
-    require(frame, AUDIT_COLUMNS, "benchmark.audit")
     made = frame[frame["value"].notna()]
     shortcuts = made[made["group"] == "shortcut"]
     shortcuts = shortcuts.sort_values("value", ascending=False, kind="stable")
@@ -138,20 +151,9 @@ def figure(
     )
 
 
-def caveat(frame: pd.DataFrame) -> str:
-    """What qualifies a high score on items that following names solves; otherwise nothing."""
-    known = frame.loc[frame["verdict"] == "known shortcut", "value"]
-    if known.empty:
-        return ""
-    return (
-        f"Following names alone, with no arithmetic, completes {wording.percent(known.max())} of "
-        "these items at 2G, so a high score need not show reasoning."
-    )
-
-
-def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
+@QUESTION.as_findings
+def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
     """The verdict, then the strongest shortcut and what was left open, from ``benchmark.audit``."""
-    require(frame, AUDIT_COLUMNS, "benchmark.audit")
     by_verdict: dict[str, list[Record]] = {}
     for row in records(frame):
         by_verdict.setdefault(row["verdict"], []).append(row)
@@ -194,15 +196,3 @@ def _named(rows: list[Record]) -> str:
         return check_value(row)
 
     return wording.listed((f"“{row['description']}” ({result(row)})" for row in rows), most=3)
-
-
-QUESTION = Question(
-    "audit",
-    "Audit",
-    "benchmark.audit",
-    table=table,
-    figure=figure,
-    findings=findings,
-    caveat=caveat,
-    explorable=False,
-)

@@ -1,31 +1,29 @@
 """Beside the published rows."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
-import pandas as pd
-
-from ...study import Study
 from .. import render
 from ..render import origins, wording
-from ..render.frames import CAPTION, ESTIMATE_COLUMNS, records, require
-from ..render.question import Question
+from ..render.frames import CAPTION, ESTIMATE_COLUMNS, records
+from ..render.question import Axes, Frame, Question, Study, Table
 from ..render.shapes import ITEMS, grid
-from ..render.table import Table
 from ..render.telling import by_system, real_rows
 
-_FRAME = (*ESTIMATE_COLUMNS, "origin", "published_row"), "diagnostics.beside_published"
 _TITLE = "Computed scores beside published ones"
 OWN_ITEMS = (
     "Only runs on the authors' own items, which are not public, can reproduce or contradict "
     "their figures."
 )
+QUESTION = Question(
+    "beside_published",
+    "Beside the published rows",
+    columns=(*ESTIMATE_COLUMNS, "origin", "published_row"),
+)
 
 
-def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
+@QUESTION.as_table
+def table(frame: Frame, *, study: Study | None = None) -> Table:
     """Computed rows under their published counterparts, from ``diagnostics.beside_published``."""
-    require(frame, *_FRAME)
     rows = origins.side_by_side(frame)
     rows["figures"] = [
         "Computed" if row["origin"] == "computed" else f"Published: {row['counterpart']}"
@@ -35,12 +33,9 @@ def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
     return replace(shown, data=frame)
 
 
-@render.titled
-def figure(
-    frame: pd.DataFrame, *, study: Study | None = None, ax: render.Axes | None = None
-) -> render.Axes:
+@QUESTION.as_figure
+def figure(frame: Frame, *, study: Study | None = None, ax: Axes | None = None) -> Axes:
     """Computed scores against their published rows, from ``diagnostics.beside_published``."""
-    require(frame, *_FRAME)
     rows = origins.side_by_side(frame)
     rows[CAPTION] = [wording.metric_label(name, wording.depth(rows)) for name in rows["metric"]]
     rows["origin"] = [origin.capitalize() for origin in rows["origin"]]
@@ -50,10 +45,10 @@ def figure(
     )
 
 
-def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
+@QUESTION.as_findings
+def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
     """Computed completion beside the published, from ``diagnostics.beside_published``."""
-    require(frame, *_FRAME)
-    real, name = real_rows(origins.side_by_side(frame), study, *_FRAME)
+    real, name = real_rows(origins.side_by_side(frame), study)
     pairs = [
         f"{name(system)} {wording.percent(own['computed']['estimate'])} against "
         f"{wording.percent(own['published']['estimate'])}"
@@ -61,13 +56,3 @@ def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
     ]
     sentence = f"Computed against published completion at 2G: {wording.listed(pairs, 8)}."
     return [f"{sentence} {OWN_ITEMS}"] if pairs else []
-
-
-QUESTION = Question(
-    "beside_published",
-    "Beside the published rows",
-    "diagnostics.beside_published",
-    table=table,
-    figure=figure,
-    findings=findings,
-)

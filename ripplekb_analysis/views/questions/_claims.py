@@ -1,25 +1,26 @@
 """The post's claims, and the reproduction check."""
 
-import pandas as pd
-
-from ...study import Study
 from ..render import wording
-from ..render.frames import records, require
-from ..render.question import Question
-from ..render.table import Row, Table
+from ..render.frames import records
+from ..render.question import Frame, Question, Study, Table
+from ..render.table import Row
 from ..render.telling import Finding
 from ._beside_published import OWN_ITEMS
 
-_COLUMNS = ("claim", "deduced", "computed", "published_row", "n_cells_matched", "rebuilt")
 _CELLS = 6
+QUESTION = Question(
+    "claims",
+    "The post's claims",
+    columns=("claim", "deduced", "computed", "published_row", "n_cells_matched", "rebuilt"),
+)
 
 
-def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
+@QUESTION.as_table
+def table(frame: Frame, *, study: Study | None = None) -> Table:
     """Each claim beside the post's figures and this study's, from ``diagnostics.claims``."""
-    require(frame, _COLUMNS, "diagnostics.claims")
     is_check = frame["published_row"].notna()
     claims, checks = (
-        [[row[name] for name in _COLUMNS[:3]] for row in records(part)]
+        [[row[name] for name in QUESTION.columns[:3]] for row in records(part)]
         for part in (frame[~is_check], frame[is_check])
     )
     body: list[Row] = [*claims]
@@ -31,9 +32,9 @@ def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
     return Table("The post's claims", frame, header, body, notes, 3)
 
 
-def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
+@QUESTION.as_findings
+def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
     """How much of the published table this study reproduces, from ``diagnostics.claims``."""
-    require(frame, _COLUMNS, "diagnostics.claims")
     if frame["rebuilt"].any():
         return ["These are not the authors' items, so they cannot reproduce the post's figures."]
     matched = frame["n_cells_matched"].dropna()
@@ -44,8 +45,3 @@ def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
     if count == total:
         return [Finding(f"This study reproduces all {total} {cells}", 1.1)]
     return [f"This study matches {count} of the {total} {cells} {OWN_ITEMS}"]
-
-
-QUESTION = Question(
-    "claims", "The post's claims", "diagnostics.claims", table=table, findings=findings
-)

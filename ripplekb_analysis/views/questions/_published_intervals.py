@@ -1,30 +1,31 @@
 """Published intervals."""
 
-from __future__ import annotations
-
 from functools import partial
 
 import pandas as pd
 
-from ...study import Study
 from .. import render
 from ..render import origins, wording
-from ..render.frames import records, require
-from ..render.question import Question
+from ..render.frames import records
+from ..render.question import Axes, Frame, Question, Study, Table
 from ..render.shapes import Cell, listing, text_of
-from ..render.table import Table
 from ..render.telling import real_rows
 
-_FRAME = ("count", "other_counts", "published_low"), "diagnostics.published_intervals"
+QUESTION = Question(
+    "published_intervals",
+    "Published intervals",
+    columns=("count", "other_counts", "published_low", "percentile_low", "bounded_low"),
+    explorable=False,
+)
 
 
 def _interval(row: wording.Record, kind: str) -> str:
     return wording.span(row[f"{kind}_low"], row[f"{kind}_high"], "complete") + "%"
 
 
-def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
+@QUESTION.as_table
+def table(frame: Frame, *, study: Study | None = None) -> Table:
     """Published completion intervals, re-derived, from ``diagnostics.published_intervals``."""
-    require(frame, *_FRAME)
 
     def count(row: wording.Record) -> str:
         others = f" (or {text})" if (text := text_of("other_counts")(row)) else ""
@@ -36,7 +37,7 @@ def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
     return listing(title, frame, None, columns, notes=[origins.INFERRED])
 
 
-def stacked(frame: pd.DataFrame, rate: pd.Series, prefixes: dict[str, str]) -> pd.DataFrame:
+def stacked(frame: Frame, rate: pd.Series, prefixes: dict[str, str]) -> Frame:
     """A row for each ``kind`` of deduced range, whose ends are in the columns with its prefix."""
     rows = frame[["system", "post_hoc"]].assign(metric="complete", estimate=rate, method="exact")
     return pd.concat(
@@ -45,21 +46,19 @@ def stacked(frame: pd.DataFrame, rate: pd.Series, prefixes: dict[str, str]) -> p
     ).assign(origin="deduced")
 
 
-@render.titled
-def figure(
-    frame: pd.DataFrame, *, study: Study | None = None, ax: render.Axes | None = None
-) -> render.Axes:
+@QUESTION.as_figure
+def figure(frame: Frame, *, study: Study | None = None, ax: Axes | None = None) -> Axes:
     """Published and re-derived completion intervals, from ``diagnostics.published_intervals``."""
-    require(frame, *_FRAME)
     prefixes = {label: f"{kind}_" for kind, label in origins.INTERVAL_KINDS.items()}
     kinds = stacked(frame, frame["count"] / frame["n_items"], prefixes)
     title, notes = "Published 95% intervals, and the same re-derived", [origins.INFERRED]
     return render.dots(title, kinds, None, ax, series="kind", axis_label="Completion", notes=notes)
 
 
-def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
+@QUESTION.as_findings
+def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
     """How many published intervals are re-derived, from ``diagnostics.published_intervals``."""
-    frame, name = real_rows(frame, None, *_FRAME)
+    frame, name = real_rows(frame, None)
     rows = records(frame)
     agree = sum(_interval(row, "published") == _interval(row, "percentile") for row in rows)
     return [
@@ -73,14 +72,3 @@ def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
             if row["published_low"] == row["published_high"]
         ),
     ]
-
-
-QUESTION = Question(
-    "published_intervals",
-    "Published intervals",
-    "diagnostics.published_intervals",
-    table=table,
-    figure=figure,
-    findings=findings,
-    explorable=False,
-)

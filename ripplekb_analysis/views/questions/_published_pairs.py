@@ -2,22 +2,22 @@
 
 from functools import partial
 
-import pandas as pd
-
-from ...study import Study
 from ..render import wording
-from ..render.frames import records, require
-from ..render.question import Question
+from ..render.frames import records
+from ..render.question import Frame, Question, Study, Table
 from ..render.shapes import Cell, listing
-from ..render.table import Table
 from ..render.telling import real_rows
 
-_COLUMNS = ("system", "baseline", "metric", "difference", "p_low", "p_high", "verdict")
-_SOURCE = "diagnostics.published_pairs"
 _NOTE = (
     "Deduced from the published table (2G), over all per-item scores that fit it. The range of p "
     "is uncorrected: certain for completion, approximate for recall. After Holm's correction a "
     "pair differs whatever the pairing of its items, cannot differ, or is open."
+)
+QUESTION = Question(
+    "published_pairs",
+    "Published pairs, deduced",
+    columns=("system", "baseline", "metric", "difference", "p_low", "p_high", "verdict"),
+    explorable=False,
 )
 
 
@@ -26,16 +26,16 @@ def _p_range(row: wording.Record) -> str:
     return " to ".join(dict.fromkeys(ends))
 
 
-def _by_pair(frame: pd.DataFrame) -> dict[tuple[str, str], dict[str, wording.Record]]:
+def _by_pair(frame: Frame) -> dict[tuple[str, str], dict[str, wording.Record]]:
     pairs: dict[tuple[str, str], dict[str, wording.Record]] = {}
     for row in records(frame):
         pairs.setdefault((row["system"], row["baseline"]), {})[row["metric"]] = row
     return pairs
 
 
-def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
+@QUESTION.as_table
+def table(frame: Frame, *, study: Study | None = None) -> Table:
     """Each pair's difference, range of p and verdict, from ``diagnostics.published_pairs``."""
-    require(frame, _COLUMNS, _SOURCE)
     pairs = _by_pair(frame)
 
     def cell(metric: str, show: Cell, pair: wording.Record) -> str:
@@ -55,14 +55,15 @@ def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
     return listing(title, frame, None, columns, shown=shown, text=[*columns][::2], notes=[_NOTE])
 
 
-def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
+@QUESTION.as_findings
+def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
     """How many pairs differ, and which reversals are firm, from ``diagnostics.published_pairs``."""
-    frame, name = real_rows(frame, None, _COLUMNS, _SOURCE)
+    frame, name = real_rows(frame, None)
     told = []
     for metric, rows in frame.groupby("metric", sort=False):
         count = rows["verdict"].value_counts()
         told.append(
-            f"Deduced: {wording.metric_noun(str(metric))} differs in "
+            f"Deduced, at 2G: {wording.metric_noun(str(metric))} differs in "
             f"{'about ' * (metric == 'recall')}{count.get('differs', 0)} of the "
             f"{wording.counted(len(rows), 'pair')} whatever the pairing, is open in "
             f"{count.get('open', 0)} and cannot differ in {count.get('cannot differ', 0)}."
@@ -79,20 +80,10 @@ def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
                 p_range = _p_range(own["complete"])
                 unsettled.append(f"{finder} against {finisher} (p for completion {p_range})")
     told += (
-        f"Deduced: {finder} has higher recall and lower completion than {wording.listed(others)}, "
-        "whatever the pairing."
+        f"Deduced, at 2G: {finder} has higher recall and lower completion than "
+        f"{wording.listed(others)}, whatever the pairing."
         for finder, others in firm.items()
     )
     if unsettled:
-        told.append(f"Deduced: the table leaves a reversal open for {wording.listed(unsettled)}.")
+        told.append(f"Deduced, at 2G: a reversal stays open for {wording.listed(unsettled)}.")
     return told
-
-
-QUESTION = Question(
-    "published_pairs",
-    "Published pairs, deduced",
-    _SOURCE,
-    table=table,
-    findings=findings,
-    explorable=False,
-)

@@ -1,32 +1,30 @@
 """The published systems on the held-out items, as far as their table bounds them."""
 
-from __future__ import annotations
-
 from functools import partial
 from itertools import permutations
 
-import pandas as pd
-
-from ...study import Study
 from .. import render
 from ..render import wording
-from ..render.frames import records, require
-from ..render.question import Question
+from ..render.frames import records
+from ..render.question import Axes, Frame, Question, Study, Table
 from ..render.shapes import Cell, listing
-from ..render.table import Table
 from ..render.telling import real_rows
 from ._published_intervals import stacked
 
-_COLUMNS = ("system", "low", "high", "conf_low", "conf_high", "pooled", "n_items")
-_SOURCE = "diagnostics.published_partition"
 _RANGES = {"For certain": "", "If split at random": "conf_"}
 _NOTE = (
     "Deduced from the published table (2G); the authors give no scores by partition. A random "
     "split falls in its range with 95% probability."
 )
+QUESTION = Question(
+    "published_partition",
+    "Published scores on 90 items, deduced",
+    columns=("system", "low", "high", "conf_low", "conf_high", "pooled", "n_items"),
+    explorable=False,
+)
 
 
-def _title(frame: pd.DataFrame) -> str:
+def _title(frame: Frame) -> str:
     return f"Completion on {frame['n_items'].max()} of the {frame['n_pooled'].max()} items, deduced"
 
 
@@ -35,9 +33,9 @@ def _counts(row: wording.Record, prefix: str) -> str:
     return " to ".join(map(str, dict.fromkeys(ends)))
 
 
-def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
+@QUESTION.as_table
+def table(frame: Frame, *, study: Study | None = None) -> Table:
     """Bounds on each system's completion, from ``diagnostics.published_partition``."""
-    require(frame, _COLUMNS, _SOURCE)
 
     def bounds(prefix: str, row: wording.Record) -> str:
         shares = wording.span(row[f"{prefix}low"], row[f"{prefix}high"], "complete")
@@ -49,12 +47,9 @@ def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
     return listing(_title(frame), frame, None, columns, shown=shown, notes=[_NOTE])
 
 
-@render.titled
-def figure(
-    frame: pd.DataFrame, *, study: Study | None = None, ax: render.Axes | None = None
-) -> render.Axes:
+@QUESTION.as_figure
+def figure(frame: Frame, *, study: Study | None = None, ax: Axes | None = None) -> Axes:
     """Both ranges around each published rate, from ``diagnostics.published_partition``."""
-    require(frame, _COLUMNS, _SOURCE)
     ranges = stacked(frame, frame["pooled"], _RANGES)
     label = f"Completion on {frame['n_items'].max()} items"
     notes = [_NOTE, "Markers stand at the published rate on all items."]
@@ -63,9 +58,10 @@ def figure(
     )
 
 
-def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
+@QUESTION.as_findings
+def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
     """Which published conclusions would survive, from ``diagnostics.published_partition``."""
-    frame, name = real_rows(frame, None, _COLUMNS, _SOURCE)
+    frame, name = real_rows(frame, None)
     if len(rows := records(frame)) < 2:
         return []
     ahead = [
@@ -82,9 +78,9 @@ def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
         "survives a random split, but is not certain" if keeps_lead(likely) else "may not survive"
     )
     told = [
-        f"Deduced: on {leader['n_items']} of the {leader['n_pooled']} items, {len(certain)} of the "
-        f"{len(ahead)} orderings by completion hold for certain, and {len(likely)} if the split "
-        "was random.",
+        f"Deduced, at 2G: on {leader['n_items']} of the {leader['n_pooled']} items, "
+        f"{len(certain)} of the {len(ahead)} orderings by completion hold for certain, and "
+        f"{len(likely)} if the split was random.",
         f"The lead of {name(leader['system'])} "
         f"{'holds for certain' if keeps_lead(certain) else fate}: it completes "
         f"{_counts(leader, '')} items, or {_counts(leader, 'conf_')} if the split was random.",
@@ -103,14 +99,3 @@ def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
                 f"{'survives' if holds else 'may not survive'} a random split for {named}."
             )
     return told
-
-
-QUESTION = Question(
-    "published_partition",
-    "Published scores on 90 items, deduced",
-    _SOURCE,
-    table=table,
-    figure=figure,
-    findings=findings,
-    explorable=False,
-)

@@ -1,18 +1,20 @@
 """Published figures in the text."""
 
-import pandas as pd
-
-from ...study import Study
 from ..render import origins, wording
-from ..render.frames import require
-from ..render.question import Question
+from ..render.question import Frame, Question, Study, Table
 from ..render.shapes import Cell, listing, text_of
-from ..render.table import Table
+
+QUESTION = Question(
+    "published_prose",
+    "Published figures in the text",
+    columns=("quantity", "value", "comparable", "note"),
+    explorable=False,
+)
 
 
-def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
+@QUESTION.as_table
+def table(frame: Frame, *, study: Study | None = None) -> Table:
     """Figures that were published outside the table, from ``diagnostics.published_prose``."""
-    require(frame, ("quantity", "value", "comparable", "note"), "diagnostics.published_prose")
 
     def value(row: wording.Record) -> str:
         is_rate = row["quantity"].startswith(wording.metric_label("complete"))
@@ -29,20 +31,10 @@ def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
     return listing(title, frame, None, columns, text=["Quantity", "Note"], notes=notes)
 
 
-def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
+@QUESTION.as_findings
+def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
     """Which published figures have no computed equivalent, from ``diagnostics.published_prose``."""
-    require(frame, ("value", "comparable"), "diagnostics.published_prose")
     values = [f"{value:g}" for value in frame.loc[~frame["comparable"], "value"]]
     subject = f"The published {wording.listed(values)} {'is' if len(values) == 1 else 'are'}"
     sentence = f"{subject} not comparable with any figure that this package computes."
     return [sentence] if values else []
-
-
-QUESTION = Question(
-    "published_prose",
-    "Published figures in the text",
-    "diagnostics.published_prose",
-    table=table,
-    findings=findings,
-    explorable=False,
-)
