@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 
 from ..errors import InputError, Source, UnscorableRun, position
 from ..items import NO_PARTITION, Answer, Item
-from ..scoring.ranks import ranked_run
+from ..scoring.ranks import _refuse_respelled, ranked_run
 from ..study import Key, Run
 from .entries import QRELS, RUN, Entries, Listing, read_entries
 
@@ -89,7 +89,10 @@ def read_trec_run(source: Listing, qrels: Qrels, name: str = "the run") -> Run:
         ranks[: len(row)] = np.where(row < 0, 0, row + 1 - first)
     # What came from memory is kept as it was read, since its owner may change it.
     reread = partial(_answers, source.absolute() if isinstance(source, Path) else entries)
-    outside = int(n_listed[~in_key & ~ids.isin(qrels.left_out)].sum())
+    foreign = ~in_key & ~ids.isin(qrels.left_out)
+    if outside := int(n_listed[foreign].sum()):
+        unanswered = key.items["item_id"].drop(item[in_key])
+        _refuse_respelled([(0, query) for query in ids[foreign]], unanswered, origin)
     scored = ranked_run(
         key, item[in_key], n_listed[in_key], ranks, origin, lines_outside_key=outside, reread=reread
     )

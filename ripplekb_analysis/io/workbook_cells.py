@@ -18,6 +18,7 @@ from .headers import MAX_TITLE_ROWS, Wanted
 from .lines import open_bytes
 
 _EXACT_DIGITS = 15  # what a spreadsheet keeps of a number
+_UNCALCULATED = re.compile(rb'fullCalcOnLoad="1"|calcOnSave="0"')
 _LAST_CELL = re.compile(rb'<(?:\w+:)?dimension ref="\w+:([A-Z]+)(\d+)"')
 
 
@@ -114,7 +115,7 @@ def _hazards(data: bytes) -> tuple[bool, bool]:
             column, row = last.groups() if (last := _LAST_CELL.search(xml, 0, 5000)) else (b"", 0)
             sparse |= 26 ** len(column) * int(row) > 20 * len(xml) + 10**6
             has_formulas |= b"</f>" in xml
-        return sparse, has_formulas and b'fullCalcOnLoad="1"' in parts.read("xl/workbook.xml")
+        return sparse, has_formulas and bool(_UNCALCULATED.search(parts.read("xl/workbook.xml")))
 
 
 def _cell_by_cell(data: bytes, uncalculated: bool) -> dict[str, _Page]:

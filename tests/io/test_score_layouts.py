@@ -292,3 +292,13 @@ def test_an_item_that_is_empty_for_every_system_is_absent(load):
     for study in (load(wide, wide="recall"), load("name,qid,measure,value\n" + long)):
         assert means(study) == {"x": 0.9}
         assert study.coverage["n_absent"].tolist() == [1]
+
+
+def test_formulas_in_a_workbook_set_to_manual_calculation_are_refused(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "scores.xlsx") as book:
+        book.set_calc_mode("manual")
+        page = book.add_worksheet()
+        page.write_row(0, 0, ["item_id", "recall"])
+        page.write_row(1, 0, ["q1", "=1/2"])
+    with pytest.raises(rk.InputError, match="never calculated"):
+        rk.load(tmp_path / "scores.xlsx")

@@ -272,6 +272,7 @@ def test_results_keep_their_own_order(tmp_path, run):
     ("run", "cause"),
     [
         ("007 Q0 c 9.5 1 t\n007 Q0 b 8.5 2 t\n", "swap the two"),
+        ("7 Q0 c 1 1 t\nNA Q0 a 1 1 t\n", "'7' is spelled '007' in the key"),
         ("007,c,1\n007,b,2\n", "line 1: the header must name"),
         ("qid,docno,score,repeat\n007,c,1,0\n007,b,2,1\n", "several values of repeat"),
     ],

@@ -1,33 +1,33 @@
 """How does a system fare on items of each size, depth, measure or tag?"""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 import pandas as pd
 
 from ...errors import InputError
-from ...study import Study
 from .. import render
 from ..render import telling, wording
 from ..render.extremes import clear_gaps, has_pairs, largest_groups
-from ..render.frames import ESTIMATE_COLUMNS, group_columns, heading, metrics_of, of_metric, require
-from ..render.question import Question
+from ..render.frames import group_columns, heading, metrics_of, of_metric
+from ..render.question import Axes, Frame, Question, Study, Table
 from ..render.shapes import ITEMS, grid
-from ..render.table import Table
 from ..render.telling import real_rows
 from ..render.wording import Record
 
-FRAME = (ESTIMATE_COLUMNS, "diagnostics.breakdown")
 _NAMES = {"n_affected": "affected units", "n_candidates": "candidates", "depth": "depth in hops"}
 _MOST_TICKS = 8
+QUESTION = Question(
+    "breakdown",
+    "By a property of the item",
+    keywords={"by": "n_affected"},
+    worth_drawing=lambda frame: has_pairs(frame) and frame["n_items"].median() > 2,
+)
 
 
-def _property(frame: pd.DataFrame) -> tuple[str, str]:
+def _property(frame: Frame) -> tuple[str, str]:
     """The column that the frame is broken down by, and its name in words."""
-    require(frame, *FRAME)
     if not (by := group_columns(frame)):
-        raise InputError(f"the frame has no groups; pass the result of {FRAME[1]}")
+        raise InputError("the frame has no groups; pass the result of diagnostics.breakdown")
     return by[0], _NAMES.get(by[0], by[0])
 
 
@@ -37,7 +37,8 @@ def _text(value: object) -> str:
     return f"{value:g}" if isinstance(value, float) else str(value)
 
 
-def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
+@QUESTION.as_table
+def table(frame: Frame, *, study: Study | None = None) -> Table:
     """The scores for each value of a property, from ``diagnostics.breakdown``."""
     by, words = _property(frame)
     shown = frame.assign(**{by: frame[by].map(_text)})
@@ -45,14 +46,10 @@ def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
     return replace(made, data=frame, header=[made.header[0], heading(words), *made.header[2:]])
 
 
-@render.titled
+@QUESTION.as_figure
 def figure(
-    frame: pd.DataFrame,
-    *,
-    study: Study | None = None,
-    ax: render.Axes | None = None,
-    metric: str | None = None,
-) -> render.Axes:
+    frame: Frame, *, study: Study | None = None, ax: Axes | None = None, metric: str | None = None
+) -> Axes:
     """One metric, completion by default, for each value of the property."""
     by, words = _property(frame)
     title, shown = f"How does each system fare by {words}?", of_metric(frame, metric)
@@ -65,10 +62,11 @@ def figure(
     return render.curves(title, shown, study, ax, x=by, x_label=heading(words), ticks=ticks)
 
 
-def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
+@QUESTION.as_findings
+def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
     """The systems whose completion clearly differs between two groups of items."""
     _, words = _property(frame)
-    real, name = real_rows(of_metric(frame, None), study, *FRAME)
+    real, name = real_rows(of_metric(frame, None), study)
     by, noun = group_columns(frame), wording.metric_noun(metrics_of(frame)[0])
 
     def on(row: Record) -> str:
@@ -82,15 +80,3 @@ def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
     )
     none = f"No real system's {noun} clearly differs by {words}."
     return telling.first_few(sentences, "such systems") or [none] * has_pairs(real)
-
-
-QUESTION = Question(
-    "breakdown",
-    "By a property of the item",
-    "diagnostics.breakdown",
-    table,
-    figure,
-    findings,
-    keywords={"by": "n_affected"},
-    worth_drawing=lambda frame: has_pairs(frame) and frame["n_items"].median() > 2,
-)

@@ -1,20 +1,13 @@
 """Which distractors does a system fall for?"""
 
-from __future__ import annotations
-
-import pandas as pd
-
-from ...study import Study
 from .. import render
 from ..render import telling, wording
 from ..render.extremes import clear_gaps, has_pairs
-from ..render.frames import ESTIMATE_COLUMNS, require
-from ..render.question import Question
+from ..render.frames import ESTIMATE_COLUMNS
+from ..render.question import Axes, Frame, Question, Study, Table
 from ..render.shapes import ITEMS, grid
-from ..render.table import Table
 from ..render.telling import real_rows
 
-FRAME = ((*ESTIMATE_COLUMNS, "kind", "chance"), "diagnostics.intrusions")
 # Each kind's heading, its name in a sentence, and what it is.
 _KINDS = {
     "feeder": ("Feeder", "feeders", "A feeder is an input of an affected unit."),
@@ -24,9 +17,15 @@ _KINDS = {
     "unrelated": ("Unrelated", "unrelated remarks", ""),
 }
 _LABELS = {kind: label for kind, (label, _, _) in _KINDS.items()}
+QUESTION = Question(
+    "intrusions",
+    "Distractors",
+    columns=(*ESTIMATE_COLUMNS, "kind", "chance"),
+    worth_drawing=lambda frame: bool((frame["estimate"] > 0).any()),
+)
 
 
-def _notes(frame: pd.DataFrame) -> list[str]:
+def _notes(frame: Frame) -> list[str]:
     meanings = [meaning for kind, (*_, meaning) in _KINDS.items() if kind in {*frame["kind"]}]
     return [
         "The share of each kind of unaffected unit that is ranked above the last downstream unit "
@@ -35,29 +34,19 @@ def _notes(frame: pd.DataFrame) -> list[str]:
     ]
 
 
-def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
+@QUESTION.as_table
+def table(frame: Frame, *, study: Study | None = None) -> Table:
     """Distractors ranked too high, by kind, from ``diagnostics.intrusions``."""
-    require(frame, *FRAME)
     totals = {"Chance": lambda row: wording.percent(row["chance"]), **ITEMS}
-    title = "Unaffected units ranked above a downstream one"
+    title, notes = "Unaffected units ranked above a downstream one", _notes(frame)
     return grid(
-        title,
-        frame,
-        study,
-        across="kind",
-        labels=_LABELS,
-        totals=totals,
-        rank_by=(),
-        notes=_notes(frame),
+        title, frame, study, across="kind", labels=_LABELS, totals=totals, rank_by=(), notes=notes
     )
 
 
-@render.titled
-def figure(
-    frame: pd.DataFrame, *, study: Study | None = None, ax: render.Axes | None = None
-) -> render.Axes:
+@QUESTION.as_figure
+def figure(frame: Frame, *, study: Study | None = None, ax: Axes | None = None) -> Axes:
     """Distractors ranked too high, by kind, from ``diagnostics.intrusions``."""
-    require(frame, *FRAME)
     fullest = frame[frame["n_items"] == frame["n_items"].max()]
     return render.dots(
         "Which distractors does each system fall for?",
@@ -72,9 +61,10 @@ def figure(
     )
 
 
-def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
+@QUESTION.as_findings
+def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
     """The systems that clearly fall for one kind of distractor more than for another."""
-    real, name = real_rows(frame, study, *FRAME)
+    real, name = real_rows(frame, study)
     sentences = (
         f"{name(high['system'])} ranks {wording.with_interval(high)} of {_KINDS[high['kind']][1]} "
         f"above a downstream unit, against {wording.with_interval(low)} of "
@@ -83,14 +73,3 @@ def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
     )
     none = "No real system clearly falls for one kind of distractor more than for another."
     return telling.first_few(sentences, "such systems") or [none] * has_pairs(real)
-
-
-QUESTION = Question(
-    "intrusions",
-    "Distractors",
-    "diagnostics.intrusions",
-    table,
-    figure,
-    findings,
-    worth_drawing=lambda frame: bool((frame["estimate"] > 0).any()),
-)

@@ -1,27 +1,21 @@
 """Which kinds of rule does a system miss?"""
 
-from __future__ import annotations
-
-import pandas as pd
-
-from ...study import Study
 from .. import render
 from ..render import telling, wording
 from ..render.extremes import clear_gaps, has_pairs, largest_groups
-from ..render.frames import ESTIMATE_COLUMNS, require
-from ..render.question import Question
+from ..render.frames import ESTIMATE_COLUMNS
+from ..render.question import Axes, Frame, Question, Study, Table
 from ..render.shapes import ITEMS, grid
-from ..render.table import Table
 from ..render.telling import real_rows
 
-FRAME = ((*ESTIMATE_COLUMNS, "rule"), "diagnostics.recovery_by_rule")
 _MOST_COLUMNS = 6
 _NOTE = "Downstream units by the rule that derives them; 'above' and 'below' are thresholds."
+QUESTION = Question("recovery_by_rule", "Kinds of rule", columns=(*ESTIMATE_COLUMNS, "rule"))
 
 
-def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
+@QUESTION.as_table
+def table(frame: Frame, *, study: Study | None = None) -> Table:
     """Recall for each kind of rule, from ``diagnostics.recovery_by_rule``."""
-    require(frame, *FRAME)
     sizes = frame.groupby("rule")["n_items"].max()
     title = "Recall by kind of rule"
     if len(sizes) > _MOST_COLUMNS:
@@ -31,20 +25,18 @@ def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
     return grid(title, frame, study, across="rule", rank_by=(), notes=notes)
 
 
-@render.titled
-def figure(
-    frame: pd.DataFrame, *, study: Study | None = None, ax: render.Axes | None = None
-) -> render.Axes:
+@QUESTION.as_figure
+def figure(frame: Frame, *, study: Study | None = None, ax: Axes | None = None) -> Axes:
     """Recall for each kind of rule, from ``diagnostics.recovery_by_rule``."""
-    require(frame, *FRAME)
     title = "Which kinds of rule does each system miss?"
     shown, notes = largest_groups(frame, "rule")
     return render.dots(title, shown, study, ax, series="rule", rank_by=(), notes=[_NOTE, *notes])
 
 
-def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
+@QUESTION.as_findings
+def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
     """The systems that clearly miss one kind of rule more than another."""
-    real, name = real_rows(frame, study, *FRAME)
+    real, name = real_rows(frame, study)
     sentences = (
         f"Recall for {name(low['system'])} is {wording.with_interval(low)} on units derived by the "
         f"rule '{low['rule']}', against {wording.with_interval(high)} for '{high['rule']}'."
@@ -52,8 +44,3 @@ def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
     )
     none = "No real system clearly misses one kind of rule more than another."
     return telling.first_few(sentences, "such systems") or [none] * has_pairs(real)
-
-
-QUESTION = Question(
-    "recovery_by_rule", "Kinds of rule", "diagnostics.recovery_by_rule", table, figure, findings
-)

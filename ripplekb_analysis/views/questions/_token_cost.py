@@ -1,37 +1,35 @@
 """What does a completed item cost in tokens, and did the server cut a prompt short?"""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from math import inf
 
-import pandas as pd
-
-from ...study import Study
 from .. import render
 from ..render import telling, wording
-from ..render.frames import ESTIMATE_COLUMNS, records, require
-from ..render.question import Question
+from ..render.frames import ESTIMATE_COLUMNS, records
+from ..render.question import Axes, Frame, Question, Study, Table
 from ..render.shapes import ITEMS, grid
-from ..render.table import Table
 from ..render.telling import Finding, real_rows
 
-FRAME = ((*ESTIMATE_COLUMNS, "per_complete", "n_truncated", "truncated"), "diagnostics.token_cost")
 _NOTE = "The cost of a completed item is all the tokens used, over the number of items completed."
+QUESTION = Question(
+    "token_cost",
+    "Token cost",
+    columns=(*ESTIMATE_COLUMNS, "per_complete", "n_truncated", "truncated"),
+)
 
 
 def _whole(count: float) -> str:
     return "none completed" if count == inf else wording.count(round(count, 0))
 
 
-def _costs(frame: pd.DataFrame) -> pd.DataFrame:
+def _costs(frame: Frame) -> Frame:
     """The frame with each system's ``cost``, of input and output together."""
     return frame.assign(cost=frame.groupby("system")["per_complete"].transform("sum"))
 
 
-def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
+@QUESTION.as_table
+def table(frame: Frame, *, study: Study | None = None) -> Table:
     """Tokens per answer and per completed item, from ``diagnostics.token_cost``."""
-    require(frame, *FRAME)
     totals = {"Per completed item": lambda row: _whole(row["cost"]), **ITEMS}
     if (frame["n_truncated"] > 0).any():
         totals["Prompts cut short"] = lambda row: wording.count(row["n_truncated"])
@@ -39,12 +37,9 @@ def table(frame: pd.DataFrame, *, study: Study | None = None) -> Table:
     return replace(made, data=frame)
 
 
-@render.titled
-def figure(
-    frame: pd.DataFrame, *, study: Study | None = None, ax: render.Axes | None = None
-) -> render.Axes:
+@QUESTION.as_figure
+def figure(frame: Frame, *, study: Study | None = None, ax: Axes | None = None) -> Axes:
     """Tokens per answer and per completed item, from ``diagnostics.token_cost``."""
-    require(frame, *FRAME)
     return render.dots(
         "How many tokens does an answer take?",
         _costs(frame),
@@ -57,9 +52,10 @@ def figure(
     )
 
 
-def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
+@QUESTION.as_findings
+def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
     """The prompts that were cut short, and the lowest and highest cost of a completed item."""
-    real, name = real_rows(frame, study, *FRAME)
+    real, name = real_rows(frame, study)
     systems = records(_costs(real).drop_duplicates("system").sort_values("cost"))
     sentences: list[str] = [
         Finding(
@@ -85,6 +81,3 @@ def findings(frame: pd.DataFrame, *, study: Study | None = None) -> list[str]:
     if never := [name(row["system"]) for row in systems if row["cost"] == inf]:
         sentences.append(f"{wording.listed(never)} completed no item that has token counts.")
     return sentences
-
-
-QUESTION = Question("token_cost", "Token cost", "diagnostics.token_cost", table, figure, findings)
