@@ -50,7 +50,7 @@ class Key:
 
     ``items`` has ``item_id``, ``source_id``, ``partition``, ``n_affected`` and ``n_candidates``.
     ``units`` has a row per affected unit, item by item: ``unit_id``, ``edited``, ``hops``,
-    ``n_numbers``, ``text``. What the input does not tell is NaN.
+    ``n_numbers``, ``text``. What the input does not tell is NaN. A scored table has no units.
     """
 
     items: pd.DataFrame
@@ -80,7 +80,7 @@ class Key:
 
     def subset(self, keep: np.ndarray) -> "Key":
         """The key of the items that the mask keeps."""
-        units = self.units[np.repeat(keep, self.items["n_affected"])]
+        units = self.units if self.units.empty else self.units[np.repeat(keep, self.sizes)]
         return Key(self.items[keep].reset_index(drop=True), units.reset_index(drop=True))
 
 
@@ -123,8 +123,6 @@ class Study:
 
     Attributes
     ----------
-    name : str
-        The name of the folder or file.
     kind : {"items", "trec", "table"}
         Items with runs, a TREC study, or a scored table.
     path : Path or None
@@ -132,9 +130,7 @@ class Study:
     files : tuple of Path
         Every input file, the key first.
     system_info : dict
-        Label and marks of every system loaded, selected or not.
-    description : str
-        What ``study.toml`` says of the study as a whole.
+        What ``study.toml`` says of every system loaded, selected or not.
     items : tuple of Item
         The items with their text, in the key's order; empty for the other kinds.
     unscored : dict
@@ -267,8 +263,7 @@ class Study:
         """
         from .io.saving import save_study
 
-        save_study(self, path := Path(folder).expanduser())
-        return path
+        return save_study(self, Path(folder).expanduser())
 
     def select(
         self,
@@ -285,42 +280,35 @@ class Study:
             The names to keep; all by default. A system also answers to its label.
         post_hoc : bool
             False drops the systems marked †.
-
-        Returns
-        -------
-        Study
-
-        Examples
-        --------
-        >>> import ripplekb_analysis as rk
-        >>> rk.load().select(partitions=["report"], systems=["bm25"])
-        <Study 'example': 90 items in report; systems: bm25>
         """
         if not isinstance(post_hoc, bool | np.bool_):
             raise InputError(f"post_hoc must be True or False, not {post_hoc!r}")
-        spelled = {name.casefold(): name for name in self.partitions}
-        wanted = [spelled.get(one.casefold(), one) for one in _names(partitions, self.partitions)]
-        names = [self._system_called(one) for one in _names(systems, self.systems)]
-        for kind, asked, known in (
-            ("partition", wanted, self.partitions),
-            ("system", names, self.systems),
-        ):
-            for name in sorted({*asked} - {*known}):
-                raise unknown_name(kind, name, known)
+        wanted = _chosen("partition", partitions, self.partitions, self._partition_called)
+        names = _chosen("system", systems, self.systems, self._system_called)
         names = [name for name in names if post_hoc or not self.system_info[name].post_hoc]
 
         keep = self.key.items["partition"].isin(wanted).to_numpy()
-        if self.table is None:
-            runs = {name: self.runs[name] for name in sorted(names)}
-            chosen = self.with_runs(runs) if keep.all() else self._subset(keep, runs)
-        else:
-            rows = self.table["system"].isin(names) & self.table["partition"].isin(wanted)
-            key = Key(self.key.items[keep].reset_index(drop=True), self.key.units)
-            chosen = replace(self, key=key, table=self.table[rows].reset_index(drop=True))
+        key, runs = self.key, {name: run for name, run in self.runs.items() if name in names}
+        if not keep.all():
+            key, runs = key.subset(keep), {name: runs[name].subset(key, keep) for name in runs}
+        if (table := self.table) is not None:
+            rows = table["system"].isin(names) & table["partition"].isin(wanted)
+            table = table[rows].reset_index(drop=True)
+        chosen = replace(
+            self,
+            key=key,
+            items=tuple(compress(self.items, keep)),
+            runs={name: run for name, run in runs.items() if len(run.answers)},
+            table=table,
+            unscored=self.unscored if systems is None else {},
+            selected_from=self.whole,
+        )
         if not keep.any() or (self.systems and not chosen.systems):
             raise InputError("the selection is empty: no chosen system ran on a chosen partition")
-        unscored = self.unscored if systems is None else {}
-        return replace(chosen, unscored=unscored, selected_from=self.whole)
+        return chosen
+
+    def _partition_called(self, name: str) -> str:
+        return next((one for one in self.partitions if one.casefold() == name.casefold()), name)
 
     def _system_called(self, name: str) -> str:
         if name in self.unscored:
@@ -332,15 +320,6 @@ class Study:
         if len(meant) > 1:
             raise InputError(f"{name!r} labels several systems; use one of: {', '.join(meant)}")
         return meant[0] if meant else name
-
-    def _subset(self, keep: np.ndarray, runs: Mapping[str, Run]) -> "Study":
-        narrowed = {name: run.subset(self.key, keep) for name, run in runs.items()}
-        return replace(
-            self,
-            key=self.key.subset(keep),
-            items=tuple(compress(self.items, keep)),
-            runs={name: run for name, run in narrowed.items() if len(run.answers)},
-        )
 
     def __repr__(self) -> str:
         return (
@@ -359,7 +338,12 @@ def _covered(
     return len(pd.unique(item)), n_expected, n_expected - n_answered, absent_repeats
 
 
-def _names(given: str | Iterable[str] | None, default: list[str]) -> list[str]:
+def _chosen(
+    kind: str, given: str | Iterable[str] | None, known: list[str], called: Callable[[str], str]
+) -> list[str]:
     if given is None:
-        return default
-    return [given] if isinstance(given, str) else [str(name) for name in given]
+        return known
+    names = [called(str(one)) for one in ([given] if isinstance(given, str) else given)]
+    for name in sorted({*names} - {*known}):
+        raise unknown_name(kind, name, known)
+    return names

@@ -11,20 +11,9 @@ EXAMPLES = {folder.name: folder for folder in (EXAMPLE, EXAMPLE_HARD)}
 # Where an adjudicated study keeps its record and the items as they were.
 REVIEW_FOLDER = "review"
 ORIGINAL_ITEMS = "original-items.jsonl"
-_RUN_SUFFIXES = {
-    ".jsonl",
-    ".ndjson",
-    ".json",
-    ".out",
-    ".run",
-    ".txt",
-    ".trec",
-    ".tsv",
-    ".res",
-    ".eval",
-    ".parquet",
-    ".parq",
-}
+_ENDINGS = re.compile(
+    r"(?i)(?<=.)(\.(jsonl?|ndjson|out|run|txt|trec|[ct]sv|res|eval|parquet|parq|pq))+$"
+)
 _CLUTTER = re.compile(
     r"^([.#]|~\$|(README|LICEN[CS]E)(\.|$))|~$"
     r"|^(__MACOSX|__pycache__|Thumbs\.db|desktop\.ini|manifest\.json\.out)$",
@@ -38,22 +27,21 @@ def listed_files(folder: Path) -> list[Path]:
     return sorted(entry for entry in entries if not _CLUTTER.search(entry.name))
 
 
+def files_in(folder: Path) -> list[Path]:
+    """The entries of a folder of runs or replies, which must have some."""
+    if not (files := listed_files(folder)):
+        raise InputError("the folder is empty", folder)
+    return files
+
+
 def unzipped(path: Path) -> Path:
     """The path without a ``.gz`` ending."""
     return path.with_suffix("") if path.suffix.lower() == ".gz" else path
 
 
-def is_jsonl(path: Path) -> bool:
-    """Whether a file's ending says JSON Lines."""
-    return unzipped(path).suffix.lower() in (".jsonl", ".ndjson", ".json")
-
-
 def stem(path: Path) -> str:
     """A run file's system name: ``gpt-4.1.jsonl.gz`` gives ``gpt-4.1``."""
-    path = unzipped(path)
-    while path.suffix.lower() in _RUN_SUFFIXES:
-        path = path.with_suffix("")
-    return path.name
+    return _ENDINGS.sub("", unzipped(path).name)
 
 
 def check_name(name: str) -> str:

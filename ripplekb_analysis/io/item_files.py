@@ -19,7 +19,7 @@ def read_items(
     items: list[Item] = []
     lines: dict[str, int] = {}
     # Parquet fills in every tag and rule of every item, with nulls that ``prepare`` removes.
-    always = bool(columns.names) or records.held is not None
+    always = bool(columns.names) or records.values is not None
     for line, item in records.read(Item, prepare, always=always):
         first = lines.setdefault(item.item_id, line)
         twice = f"is also on {position(records.where, first)}; remove one" if first != line else ""

@@ -3,6 +3,7 @@
 import gzip
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeVar
@@ -19,30 +20,58 @@ Record = TypeVar("Record")
 Prepare = Callable[[dict[str, Any], bytes], dict[str, Any]]
 
 
+@dataclass(frozen=True)
+class Records:
+    """Numbered records as JSON: the lines of a file, or else what ``values`` gives."""
+
+    where: Path | Source
+    values: Callable[[], Iterable[Any]] | None = None
+    keyed: bool = False
+
+    def __iter__(self) -> Iterator[tuple[int, bytes]]:
+        return self._encoded(self.values()) if self.values else numbered_lines(Path(self.where))
+
+    def _encoded(self, values: Iterable[Any]) -> Iterator[tuple[int, bytes]]:
+        number = 0
+        for number, value in enumerate(values, 1):
+            try:
+                yield number, encode_line(value)
+            except (TypeError, RecursionError) as error:
+                raise InputError(str(error), self.where, number) from None
+        if not number:
+            raise InputError("there are no records; add some", self.where)
+
+    def first(self) -> dict[str, Any]:
+        """The first record's own fields."""
+        return next(self.read(dict))[1]
+
+    def read(
+        self,
+        kind: type[Record],
+        prepare: Prepare | None = None,
+        fits: Callable[[Record], bool] | None = None,
+        *,
+        always: bool = False,
+    ) -> Iterator[tuple[int, Record]]:
+        """Each record as a ``kind``. ``prepare`` rewrites those that do not fit, or all."""
+        decode = msgspec.json.Decoder(kind).decode
+        always = always or (self.keyed and prepare is not None)
+        for number, line in self:
+            try:
+                record = None if always else decode(line)
+            except (ValueError, RecursionError, msgspec.DecodeError):
+                record = None
+            if record is None or (fits and not fits(record)):
+                record = _as_typed(line, kind, self.where, number, prepare)
+            yield number, record
+
+
 def read_jsonl(path: str | PathLike[str], kind: type[Record]) -> Iterator[tuple[int, Record]]:
     """Each line of a file as a ``kind``, with its line number. Numbers may stand for strings."""
-    return decode_lines(numbered_lines(Path(path)), kind, Path(path))
+    return Records(Path(path)).read(kind)
 
 
-def decode_lines(
-    lines: Iterable[tuple[int, bytes]],
-    kind: type[Record],
-    where: Path | Source,
-    prepare: Prepare | None = None,
-    fits: Callable[[Record], bool] | None = None,
-) -> Iterator[tuple[int, Record]]:
-    """Decode numbered records, the slow way only where the fast one fails or is not enough."""
-    decode = msgspec.json.Decoder(kind).decode
-    for number, line in lines:
-        try:
-            record = decode(line)
-            done = fits is None or fits(record)
-        except (ValueError, RecursionError, msgspec.DecodeError):
-            done = False
-        yield number, record if done else decode_as_typed(line, kind, where, number, prepare)
-
-
-def decode_as_typed(
+def _as_typed(
     line: bytes, kind: type[Record], where: Path | Source, number: int, prepare: Prepare | None
 ) -> Record:
     """The slow way, which keeps unquoted ids as typed and takes NaN and lone surrogates."""

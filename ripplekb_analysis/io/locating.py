@@ -6,16 +6,19 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from ..errors import FROM_MEMORY, InputError
 from .folders import EXAMPLE, EXAMPLES, ORIGINAL_ITEMS, REVIEW_FOLDER, listed_files, unzipped
+from .grids import table_suffix
 from .inspect_logs import is_inspect_log
 from .layouts import KEY_FIELDS, REPLY_FIELDS, Columns
 from .lines import open_bytes
 from .providers import is_batch_line
-from .records import PARQUET, VALUE, holds_records, sample_of
+from .records import PARQUET, VALUE, holds_records, records_of
 from .run_sources import as_listing
+from .tables import TABLE_SUFFIXES
 
 _KEY_NAME = re.compile(r"qrels.*|items\.(jsonl?|parquet)", re.IGNORECASE)
 _ANSWER_KEY = {"affected", "edges"}
@@ -54,9 +57,13 @@ def locate(study: Any, runs: Any, columns: Columns, *, wide: bool = False) -> Lo
     given = _given_runs(runs, columns)
     if isinstance(study, str) and study in EXAMPLES and not Path(study).exists():
         study = EXAMPLES[study]
-    path = _resolved(EXAMPLE if study is None else study)
+    path = resolved(EXAMPLE if study is None else study)
     if not isinstance(path, Path):
-        if isinstance(study, Mapping) and "item_id" in columns.rename(study):
+        several = study.values() if isinstance(study, Mapping) else study
+        if np.iterable(several) and {*map(type, several)} == {pd.DataFrame}:
+            return Located(None, None, _tables_in([*_given_runs(study, columns), *given]), given)
+        has_columns = isinstance(study, Mapping) and "item_id" in columns.rename(study)
+        if has_columns or (isinstance(study, pd.Series) and study.index.nlevels > 1):
             study = _frame(study)
         if not wide and _is_key(study, bool(given), columns):
             return Located(None, study, given, given)
@@ -70,7 +77,7 @@ def locate(study: Any, runs: Any, columns: Columns, *, wide: bool = False) -> Lo
         return Located(path, None, _tables_in([(None, path), *given]), given)
     if not (path.is_dir() or _has_key_name(key)):
         return Located(path, key, given, given)
-    own = [(None, _resolved(run)) for run in listed_files(folder / "runs") if runs is None]
+    own = [(None, resolved(run)) for run in listed_files(folder / "runs") if runs is None]
     adjudicated = (folder / REVIEW_FOLDER / ORIGINAL_ITEMS).is_file()
     review = listed_files(folder / REVIEW_FOLDER) if adjudicated else []
     return Located(path if given else folder, key, [*own, *given], given, review)
@@ -87,12 +94,12 @@ def _given_runs(runs: Any, columns: Columns) -> list[tuple[str | None, Any]]:
             is_reply = isinstance(run, str) and '"ranking"' in run
             if is_reply or not isinstance(name, str) or not name.strip():
                 raise InputError(f"runs must map each system's name to its run; check {name!r}")
-        return [(name, _resolved(run)) for name, run in runs.items()]
+        return [(name, resolved(run)) for name, run in runs.items()]
     single = isinstance(runs, str | PathLike) or not isinstance(runs, Iterable | None)
-    return [(None, _resolved(run)) for run in ([runs] if single else () if runs is None else runs)]
+    return [(None, resolved(run)) for run in ([runs] if single else () if runs is None else runs)]
 
 
-def _resolved(source: Any) -> Any:
+def resolved(source: Any) -> Any:
     """A path that exists and could be read, or what is in memory."""
     if not isinstance(source, str | PathLike):
         return source
@@ -111,13 +118,6 @@ def _resolved(source: Any) -> Any:
     return path
 
 
-def files_in(folder: Path) -> list[Path]:
-    """The runs in a folder of them."""
-    if not (files := listed_files(folder)):
-        raise InputError("the folder is empty", folder)
-    return [*map(_resolved, files)]
-
-
 def _has_key_name(path: Path) -> bool:
     return bool(_KEY_NAME.fullmatch(unzipped(path).name))
 
@@ -130,11 +130,11 @@ def _is_key(source: Any, has_runs: bool, columns: Columns) -> bool:
         raise InputError(_A_RUN, path)
     if path and not holds_records(path):
         return _is_qrels_text(path, has_runs)
-    if isinstance(source, Mapping | pd.Series):
-        return True
     if isinstance(source, pd.DataFrame) and _is_table(columns.rename(dict(source.items()))):
         return False
-    records = sample_of(source, "the study", columns.id_fields)
+    if isinstance(source, Mapping | pd.Series):
+        return True
+    records = records_of(source, "the study", columns.id_fields)
     first = records.first()
     inner = first.get(VALUE, first)
     fields = columns.rename(inner) if isinstance(inner, dict) else {}
@@ -164,7 +164,6 @@ def _is_table(fields: Mapping[Any, Any]) -> bool:
 def _is_qrels_text(path: Path, has_runs: bool) -> bool:
     from .delimited import TREC_EVAL
     from .entries import is_long
-    from .tables import TABLE_SUFFIXES, table_suffix
 
     suffix = table_suffix(path)
     if "qrel" in path.name.lower() or path.parent.name == "qrels":
@@ -199,8 +198,6 @@ def _frame(rows: Any) -> pd.DataFrame:
 
 
 def _tables_in(given: list[tuple[str | None, Any]]) -> list[tuple[str | None, Any]]:
-    from .tables import TABLE_SUFFIXES, table_suffix
-
     tables: list[tuple[str | None, Any]] = []
     for name, source in given:
         if not (isinstance(source, Path) and source.is_dir()):

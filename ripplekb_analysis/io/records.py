@@ -1,71 +1,28 @@
 """Records wherever they are kept: JSON Lines, JSON, Parquet, a frame, a list or a mapping."""
 
 import json
-import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from itertools import islice
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 import pandas as pd
 
 from ..errors import InputError, Source
-from .folders import is_jsonl, unzipped
-from .jsonl import Prepare, decode_as_typed, decode_lines, encode_line
-from .lines import NOT_UTF8, empty_file, numbered_lines, open_bytes
-
-Record = TypeVar("Record")
+from .folders import unzipped
+from .jsonl import Record, Records, encode_line
+from .lines import NOT_UTF8, empty_file, open_bytes
 
 VALUE = "(value)"  # the field under which an entry of a mapping has its value
 _ID_FIELDS = ("item_id", "id", "custom_id", "recordId", "qid", "query_id", "item", "recall")
-_NESTED_NUMBERS = re.compile(rb'\{\s*"[^"]*"\s*:\s*\{(\s*"[^"]*"\s*:\s*[-+.\deE]+\s*,){20}')
 PARQUET = (".parquet", ".pq", ".parq")
 _Raws = dict[str, msgspec.Raw]
 
 
-@dataclass(frozen=True)
-class Records:
-    """Records as JSON, which is also a copy. Those of JSON Lines stay in their file."""
-
-    where: Path | Source
-    held: Sequence[bytes] | None = None
-    keyed: bool = False
-
-    def __iter__(self) -> Iterator[tuple[int, bytes]]:
-        return numbered_lines(Path(self.where)) if self.held is None else enumerate(self.held, 1)
-
-    def as_given(self) -> Iterator[tuple[int, dict[str, Any]]]:
-        """Each record's own fields."""
-        return decode_lines(self, dict, self.where)
-
-    def first(self) -> dict[str, Any]:
-        """The first record's own fields."""
-        return next(self.as_given())[1]
-
-    def read(
-        self,
-        kind: type[Record],
-        prepare: Prepare | None = None,
-        fits: Callable[[Record], bool] | None = None,
-        *,
-        always: bool = False,
-    ) -> Iterator[tuple[int, Record]]:
-        """Each record as a ``kind``. ``prepare`` rewrites those that do not fit, or all."""
-        if not (always or self.keyed):
-            return decode_lines(self, kind, self.where, prepare, fits)
-        return ((at, decode_as_typed(raw, kind, self.where, at, prepare)) for at, raw in self)
-
-
 def holds_records(path: Path) -> bool:
     """Whether a file's ending says JSON Lines, JSON or Parquet."""
-    return is_jsonl(path) or path.suffix.lower() in PARQUET
-
-
-def opens_nested_numbers(head: bytes) -> bool:
-    """Whether a file surely holds ``{query: {id: number}}``, to spare reading a large one twice."""
-    return bool(_NESTED_NUMBERS.match(head)) and b'"0"' not in head  # as pandas' columns begin
+    return unzipped(path).suffix.lower() in (".jsonl", ".ndjson", ".json", *PARQUET)
 
 
 def read_records(path: Path, kind: type[Record]) -> Iterator[tuple[int, Record]]:
@@ -87,45 +44,26 @@ def records_of(source: Any, name: str = "", id_fields: Collection[str] = ()) -> 
     """The records of a file, or of something in memory that errors call ``name``."""
     if isinstance(source, Path):
         if source.suffix.lower() in PARQUET:
-            return _held(_parquet_rows(source), Source(source))
+            return Records(Source(source), partial(_parquet_rows, source))
         is_document = unzipped(source).suffix.lower() == ".json"
         return _of_json(source, {*_ID_FIELDS, *id_fields}) if is_document else Records(source)
     if isinstance(source, pd.DataFrame):
-        return _held(_frame_rows(source, name), Source(name, "row", source.index.tolist()))
+        return Records(
+            Source(name, "row", source.index.tolist()), partial(_frame_rows, source, name)
+        )
     if isinstance(source, Mapping | pd.Series):
         return _keyed(source.items(), name)
     if isinstance(source, list | tuple):
-        return _held(source, Source(name, "row", range(len(source))))
+        return Records(Source(name, "row", range(len(source))), source.__iter__)
     raise InputError(
         f"expected a path, a frame, a list of dicts or a mapping, not {type(source).__name__}", name
     )
 
 
-def sample_of(source: Any, name: str, id_fields: Collection[str]) -> Records:
-    """Enough of a source to tell its layout."""
-    if isinstance(source, Path) and source.suffix.lower() in PARQUET:
-        return _held(_parquet_rows(source, only_first=True), Source(source))
-    if isinstance(source, pd.DataFrame):
-        source = source.head(1)
-    return records_of(source[:1] if isinstance(source, list) else source, name, id_fields)
-
-
-def _held(records: Iterable[Any], where: Source, *, keyed: bool = False) -> Records:
-    held: list[bytes] = []
-    try:
-        for record in records:
-            held.append(encode_line(record))
-    except (TypeError, RecursionError) as error:
-        raise InputError(str(error), where, len(held) + 1) from None
-    if not held:
-        raise InputError("there are no records; add some", where)
-    return Records(where, held, keyed)
-
-
 def _keyed(entries: Iterable[tuple[Any, Any]], name: object) -> Records:
     records = [{"item_id": _whole(item), VALUE: value} for item, value in entries]
     labels = [repr(str(record["item_id"])) for record in records]
-    return _held(records, Source(name, "item", labels), keyed=True)
+    return Records(Source(name, "item", labels), records.copy, keyed=True)
 
 
 def _whole(cell: Any) -> Any:
@@ -144,17 +82,17 @@ def _frame_rows(frame: pd.DataFrame, name: str) -> Iterator[dict[str, Any]]:
         yield dict(zip(headers, map(_whole, row), strict=True))
 
 
-def _parquet_rows(path: Path, *, only_first: bool = False) -> Iterator[dict[str, Any]]:
+def _parquet_rows(path: Path) -> Iterator[dict[str, Any]]:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
     try:
         with pq.ParquetFile(path) as file:
-            parts = islice(file.iter_batches(1), 1) if only_first else file.iter_batches()
-            rows = [row for part in parts for row in part.to_pylist(maps_as_pydicts="strict")]
+            for part in file.iter_batches(1024):
+                for row in part.to_pylist(maps_as_pydicts="strict"):
+                    yield {name: _whole(cell) for name, cell in row.items()}
     except (pa.ArrowException, OSError, KeyError, ValueError) as error:
         raise InputError(f"cannot be read as Parquet ({error}); save it again", path) from None
-    return ({name: _whole(cell) for name, cell in row.items()} for row in rows)
 
 
 def _of_json(path: Path, id_fields: set[str]) -> Records:
@@ -163,10 +101,7 @@ def _of_json(path: Path, id_fields: set[str]) -> Records:
     if document is None:
         return Records(path)
     if isinstance(document, dict):
-        opening = {
-            name: bytes(memoryview(raw)[:200]).split(maxsplit=1) for name, raw in document.items()
-        }
-        opens = {name: b"".join(words)[:2] for name, words in opening.items()}
+        opens = {name: b"".join(bytes(raw)[:200].split())[:2] for name, raw in document.items()}
         arrays = [name for name in document if opens[name] == b"[{"]
         ids = id_fields & document.keys()
         if ids and all(start[:1] == b"{" for start in opens.values()):
@@ -179,7 +114,7 @@ def _of_json(path: Path, id_fields: set[str]) -> Records:
             document = msgspec.json.decode(document[arrays[0]], type=list[msgspec.Raw])
         else:
             return _keyed(document.items(), path)
-    return _held(document, Source(path, "record"))
+    return Records(Source(path, "record"), document.copy)
 
 
 def _top_level(path: Path) -> Any:

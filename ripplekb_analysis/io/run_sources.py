@@ -5,42 +5,36 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import msgspec
 import numpy as np
 import pandas as pd
 
 from ..errors import FROM_MEMORY, InputError, Source, UnscorableRun
 from ..items import Answer, Item
-from ..scoring import parse_response, parse_run
-from ..scoring.ranks import Numbered
+from ..scoring.parsers import parse_answer
+from ..scoring.ranks import Numbered, parse_run
 from ..status import FAILED_REQUESTS, Status
 from ..study import Key, Run
-from .folders import listed_files, unzipped
+from .folders import files_in, listed_files, unzipped
 from .inspect_logs import is_inspect_log, read_inspect_log
-from .jsonl import encode_line, other_names
+from .jsonl import Records, other_names
 from .layouts import REPLY_FIELDS, Columns, answer_fields, is_scores
 from .lines import NOT_UTF8, open_bytes
 from .provider_replies import failed, read_reply
 from .providers import batch_answers, is_batch_line
-from .records import (
-    PARQUET,
-    VALUE,
-    Records,
-    holds_records,
-    opens_nested_numbers,
-    records_of,
-    sample_of,
-)
+from .records import PARQUET, VALUE, holds_records, records_of
 
 if TYPE_CHECKING:
     from .trec import Qrels
 
 _SURELY_FOREIGN = 10  # items
 _SPREADSHEET = re.compile(rb'PK\x03|[\w",; \t]*[,;\t]"?(response|ranking|affected)\b')
+_NESTED_NUMBERS = re.compile(rb'\{\s*"[^"]*"\s*:\s*\{(\s*"[^"]*"\s*:\s*[-+.\deE]+\s*,){20}')
 
 
 def as_listing(source: Any, name: str, columns: Columns) -> Any:
@@ -54,11 +48,13 @@ def as_listing(source: Any, name: str, columns: Columns) -> Any:
             head = file.read(2**12).lstrip()
         if _SPREADSHEET.match(head):
             raise InputError(f"this seems to be a spreadsheet, not records; {FROM_MEMORY}", source)
-        if opens_nested_numbers(head) or not (holds_records(source) or head.startswith(b"{")):
+        # This spares reading a large {query: {id: score}} twice. pandas' columns begin with "0".
+        is_nested = _NESTED_NUMBERS.match(head) and b'"0"' not in head
+        if is_nested or not (holds_records(source) or head.startswith(b"{")):
             return source
-    records = sample_of(source, name, columns.id_fields)
+    records = records_of(source, name, columns.id_fields)
     if records.keyed:
-        first = next(filter(None, (one[VALUE] for _, one in records.as_given())), None)
+        first = next(filter(None, (one[VALUE] for _, one in records.read(dict))), None)
         return source if isinstance(source, Path) and is_scores(first) else None
     fields = columns.rename(records.first())
     if fields.keys() & {*REPLY_FIELDS, "affected", "edges"}:
@@ -70,21 +66,21 @@ def as_listing(source: Any, name: str, columns: Columns) -> Any:
     if isinstance(source, Path) and source.suffix.lower() in PARQUET and not columns.names:
         return source
     if not isinstance(source, pd.DataFrame):
-        numbered = dict(records_of(source, name).as_given())
+        numbered = dict(records.read(dict))
         index = [*numbered] if isinstance(source, Path) else None
         source = pd.DataFrame(numbered.values(), index=index)
     return pd.DataFrame(columns.rename(dict(source.items())))
 
 
-@dataclass(frozen=True)
 class RunReader:
     """Reads the runs of one key."""
 
-    key: Key
-    items: tuple[Item, ...]
-    columns: Columns
-    qrels: "Qrels | None" = None
-    _hashes: dict[str, str] = field(default_factory=dict)
+    def __init__(
+        self, key: Key, items: tuple[Item, ...], columns: Columns, qrels: "Qrels | None" = None
+    ) -> None:
+        self.key, self.items, self.columns, self.qrels = key, items, columns, qrels
+        self._by_id = {item.item_id: item for item in items}
+        self._saw = cache(partial(_saw_this_text, self._by_id))
 
     def read(self, source: Any, name: str) -> Run:
         """A run with a ``missing`` answer for each absent item. Errors call memory ``name``."""
@@ -95,8 +91,8 @@ class RunReader:
             return self._parsed(path or _in_memory(source, name))
         from .trec import Qrels, read_trec_run
 
-        qrels = self.qrels or Qrels.of_items(self.key, self.items)
-        return replace(read_trec_run(listing, qrels, str(path or name)), path=path)
+        run = read_trec_run(listing, self.qrels or Qrels(self.key), str(path or name))
+        return replace(run, path=path)
 
     def holds_replies(self, folder: Path) -> bool:
         """Whether a folder has a file per item, and not a file per run."""
@@ -109,7 +105,7 @@ class RunReader:
 
         def watched() -> Numbered:
             for number, answer in answers:
-                if answer.seen and not self._saw_this_text(answer.item_id, answer.seen):
+                if answer.seen and not self._saw(answer.item_id, answer.seen):
                     raise InputError(
                         f"item {answer.item_id!r} had another text when this run was made; score "
                         "the run on the items that it saw, or make it again",
@@ -120,28 +116,15 @@ class RunReader:
                     errors[failed(answer.error).error] += 1
                 yield number, answer
 
+        run = parse_run(self.key, watched(), where)
         kept = source.absolute() if isinstance(source, Path) else source
+        said = "the provider said of {1:,} request(s): {0}"
         return replace(
-            parse_run(self.key, watched(), where),
+            run,
             path=source if isinstance(source, Path) else None,
             reread=partial(_answers, kept, _stamp(kept), self.key, self.columns),
-            notes=tuple(
-                f"the provider said of {n:,} request(s): {text}"
-                for text, n in errors.most_common(1)
-            ),
+            notes=tuple(said.format(*commonest) for commonest in errors.most_common(1)),
         )
-
-    @cached_property
-    def _by_id(self) -> dict[str, Item]:
-        return {item.item_id: item for item in self.items}
-
-    def _saw_this_text(self, item_id: str, seen: str) -> bool:
-        item = self._by_id.get(item_id)
-        if item is None or not item.documents or not re.fullmatch(r"[0-9a-f]{12}", seen):
-            return True  # there is nothing to compare
-        if item_id not in self._hashes:
-            self._hashes[item_id] = item.text_hash()
-        return self._hashes[item_id] == seen
 
     def scorable(self, run: Run, name: str) -> Run:
         """Refuse a run whose score would say nothing of its system."""
@@ -157,7 +140,7 @@ class RunReader:
         judged = set(self.qrels.judged.to_pylist()) if self.qrels else None
         examples = []
         for _, answer in run.reread() if run.reread else ():
-            if answer.item_id in self.key.affected_by_item and (ids := _listed_ids(answer)):
+            if answer.item_id in self.key.affected_by_item and (ids := parse_answer(answer)[1]):
                 units = judged or {unit.unit_id for unit in self._by_id[answer.item_id].units()}
                 if units.intersection(ids):
                     return run
@@ -171,13 +154,15 @@ class RunReader:
         return replace(run, notes=(*run.notes, cause))
 
 
-def _listed_ids(answer: Answer) -> list[str]:
-    entries = parse_response(answer.response or "", answer.failure).entries
-    return answer.ranking or [entry.unit_id for entry in entries]
+def _saw_this_text(items: Mapping[str, Item], item_id: str, seen: str) -> bool:
+    item = items.get(item_id)
+    if item is None or not item.documents or not re.fullmatch(r"[0-9a-f]{12}", seen):
+        return True  # there is nothing to compare
+    return item.text_hash() == seen
 
 
 def _in_memory(source: Any, name: str) -> Records:
-    """The records of a run in memory, unless JSON would turn some value into another."""
+    """A copy of a run in memory, unless JSON would turn some value into another."""
     records = records_of(source, name)
     rows = source.to_numpy() if isinstance(source, pd.DataFrame) else source
     for number, row in enumerate(rows.items() if records.keyed else rows, 1):
@@ -187,7 +172,7 @@ def _in_memory(source: Any, name: str) -> Records:
                 raise InputError("a set has no order; give a list", records.where, number)
             if isinstance(cell, bytes):
                 raise InputError("bytes are no text; decode them", records.where, number)
-    return records
+    return replace(records, values=[msgspec.Raw(raw) for _, raw in records].copy)
 
 
 def _stamp(source: Path | Records) -> tuple[int, int] | None:
@@ -214,7 +199,7 @@ def _opened(source: Path | Records, key: Key, columns: Columns) -> tuple[Path | 
         records = records_of(source, id_fields=columns.id_fields)
     first = records.first()
     if is_batch_line(first) and not {"custom_id", "recordId"} & columns.names.keys():
-        return records.where, batch_answers(records.as_given(), key, records.where)
+        return records.where, batch_answers(records.read(dict), key, records.where)
     prepare = partial(answer_fields, columns)
     return records.where, records.read(Answer, prepare, _has_reply, always=bool(columns.names))
 
@@ -230,8 +215,7 @@ def _item_ids(folder: Path, key: Key) -> list[str]:
 
 def _reply_files(folder: Path, key: Key, columns: Columns) -> Records:
     """Each file is a raw reply, unless it is ``.json`` with a provider's response or a record."""
-    paths, held = listed_files(folder), []
-    other_json = []
+    paths, held, other_json = files_in(folder), [], []
     for path, item_id in zip(paths, _item_ids(folder, key), strict=True):
         try:
             with open_bytes(path) as file:
@@ -249,10 +233,8 @@ def _reply_files(folder: Path, key: Key, columns: Columns) -> Records:
                 record = {name: value[name] for name in value if name not in columns.id_fields}
             elif "ranking" not in fields:
                 other_json.append(fields)
-        held.append(encode_line(record | {"item_id": item_id}))
-    if not paths:
-        raise InputError("the folder is empty", folder)
+        held.append(record | {"item_id": item_id})
     if len(other_json) == len(paths):
         advice = other_names(other_json[0]) if other_json[0] else FROM_MEMORY
         raise InputError(f"this is JSON, but no reply or provider's response; {advice}", paths[0])
-    return Records(Source(folder, "file", [path.name for path in paths]), held)
+    return Records(Source(folder, "file", [path.name for path in paths]), held.copy)

@@ -10,8 +10,9 @@ import msgspec
 
 from ..errors import InputError, Source, UnsupportedError, unknown_name
 from ..items import Answer
-from ..scoring import parse_response, parse_run
+from ..scoring import parse_run
 from ..scoring.missing import settled_run
+from ..scoring.parsers import parse_answer
 from ..study import Key, Study
 from .atomic import atomic_path, write_text
 from .folders import check_name, listed_files, stem
@@ -37,10 +38,9 @@ def raw_answers(study: Study, system: str) -> Iterator[Answer]:
 def rankings(study: Study, system: str, parser: str) -> Iterator[tuple[str, int, list[str]]]:
     """The item, repeat and whole list of ids of each answer that this parser can read."""
     for answer in raw_answers(study, system):
-        if answer.response is None and answer.ranking is not None and not answer.failure:
-            yield answer.item_id, answer.repeat, answer.ranking
-        elif not getattr(parsed := parse_response(answer.response or "", answer.failure), parser):
-            yield answer.item_id, answer.repeat, [entry.unit_id for entry in parsed.entries]
+        parsed, ids = parse_answer(answer)
+        if not getattr(parsed, parser):
+            yield answer.item_id, answer.repeat, ids
 
 
 def rescored(study: Study, key: Key) -> Study:

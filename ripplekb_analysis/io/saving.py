@@ -22,7 +22,7 @@ from .study_toml import FILE_NAME, MARKS
 _TABLE = "scores.parquet"
 
 
-def save_study(study: Study, folder: Path) -> None:
+def save_study(study: Study, folder: Path) -> Path:
     """Write a new folder or fill an empty one; one that holds this very study is left alone."""
     try:
         with scratch_folder(folder.absolute().parent) as scratch:
@@ -36,14 +36,14 @@ def save_study(study: Study, folder: Path) -> None:
                 raise InputError("is in use, and save replaces nothing; name a new folder", folder)
     except OSError as error:
         raise InputError(f"cannot be written: {error.strerror or error}", folder) from None
+    return folder
 
 
 def _holds(folder: Path, written: Path) -> bool:
     names = [path.relative_to(written) for path in written.rglob("*") if path.is_file()]
-    same = filecmp.cmpfiles(written, folder, names, shallow=False)[0]
-    return len(same) == len(names) and len([*folder.glob("runs/*")]) == len(
-        [*written.glob("runs/*")]
-    )
+    _, differ, absent = filecmp.cmpfiles(written, folder, names, shallow=False)
+    n_runs, n_written = (len([*one.glob("runs/*")]) for one in (folder, written))
+    return not (differ or absent) and n_runs == n_written
 
 
 def _write(study: Study, folder: Path) -> None:

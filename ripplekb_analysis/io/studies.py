@@ -14,11 +14,11 @@ from ..options import LOADING, Loading
 from ..scoring import answer_key
 from ..scoring.missing import settled_run, settled_table
 from ..status import FAILED_REQUESTS, Status
-from ..study import Key, Run, Study, SystemInfo
-from .folders import listed_files, stem, unzipped
+from ..study import Key, Study, SystemInfo
+from .folders import files_in, listed_files, stem, unzipped
 from .item_files import read_items
 from .layouts import Columns
-from .locating import Located, files_in, locate
+from .locating import Located, locate, resolved
 from .progress import with_progress
 from .run_sources import RunReader, as_listing
 from .study_toml import FILE_NAME, read_study_toml
@@ -61,10 +61,6 @@ def load(
     min_relevance : float, optional
         The lowest grade that counts as affected; by default any above 0.
 
-    Returns
-    -------
-    Study
-
     Raises
     ------
     InputError
@@ -95,22 +91,23 @@ def load(
         if name not in loaded.system_info and name not in loaded.unscored
     ]
     given = {name: value for name, value in vars(options).items() if value != LOADING[name].default}
-    path = found.path
+    paths = [(name, str(part)) for name, part in found.given if isinstance(part, Path)]
+    again = {name: path for name, path in paths if name} or [path for _, path in paths] or None
     return replace(
         loaded,
-        name=(path.resolve().name if path.is_dir() else unzipped(path).stem) if path else "study",
         files=(*loaded.files, *found.review, *tomls),
         description=description,
         load_notes=(*loaded.load_notes, *notes),
-        loaded_with={"runs": None if runs is None else _paths(found), **given},
+        loaded_with={"runs": again, **given},
     )
 
 
-def _paths(found: Located) -> list[str] | dict[str, str] | None:
-    """The ``runs`` that load the same files again."""
-    parts = [(name, str(part)) for name, part in found.given if isinstance(part, Path)]
-    named = {name: part for name, part in parts if name}
-    return named or [part for _, part in parts] or None
+def _study(path: Path | None, sources: list[Any], **parts: Any) -> Study:
+    """A study read from these sources, each a path or in memory."""
+    name = (path.resolve().name if path.is_dir() else unzipped(path).stem) if path else "study"
+    paths = [source for source in sources if isinstance(source, Path)]
+    files = tuple(file for one in paths for file in listed_files(one) or [one])
+    return Study(name, path=path, files=files, in_memory=len(paths) < len(sources), **parts)
 
 
 def _load_runs(found: Located, columns: Columns, options: Loading, described: _Described) -> Study:
@@ -132,9 +129,15 @@ def _load_runs(found: Located, columns: Columns, options: Loading, described: _D
     for name, source in with_progress(sources.items(), "Reading runs"):
         own = described.get(name) if _is_own(name, source, found.folder, described) else None
         info[name] = own or SystemInfo(name)
+        missing, saved = options.missing, info[name].saved
         try:
-            run = reader.read(source, f"runs[{name!r}]")
-            runs[name] = _settled(reader, run, name, options.missing, info[name].saved)
+            run = reader.read(source, label := f"runs[{name!r}]")
+            # A saved run may be a selection, so what was decided on all of it stands.
+            if saved and saved.get("answers") == (run.answers["strict"] != Status.MISSING).sum():
+                missing = saved.get("missing", missing) if missing == "auto" else missing
+            else:
+                run = reader.scorable(run, label)
+            runs[name] = settled_run(reader.key, run, missing)
         except UnscorableRun as error:
             refused[name] = error
     columns.check_met()
@@ -143,29 +146,17 @@ def _load_runs(found: Located, columns: Columns, options: Loading, described: _D
 
     left_out = len(reader.qrels.left_out) if reader.qrels else 0
     note = f"Left out {left_out:,} of the queries, which have nothing relevant."
-    paths = [part for part in (found.key, *sources.values()) if isinstance(part, Path)]
-    return Study(
-        "",
-        "trec" if reader.qrels else "items",
+    return _study(
         found.path,
-        tuple(file for path in paths for file in listed_files(path) or [path]),
-        {name: info[name] for name in runs},
-        reader.key,
+        [found.key, *sources.values()],
+        kind="trec" if reader.qrels else "items",
+        system_info={name: info[name] for name in runs},
+        key=reader.key,
         items=reader.items,
         runs=runs,
         load_notes=(note,) if left_out else (),
         unscored={name: error.cause for name, error in refused.items()},
-        in_memory=len(paths) <= len(sources),
     )
-
-
-def _settled(reader: RunReader, run: Run, name: str, missing: str, saved: Mapping[str, Any]) -> Run:
-    """A saved run may be a selection, so what was decided on all of it stands."""
-    if saved and saved.get("answers") == (run.answers["strict"] != Status.MISSING).sum():
-        missing = saved.get("missing", missing) if missing == "auto" else missing
-    else:
-        run = reader.scorable(run, f"runs[{name!r}]")
-    return settled_run(reader.key, run, missing)
 
 
 def _by_system(found: Located, reader: RunReader, described: _Described) -> dict[str, Any]:
@@ -176,7 +167,7 @@ def _by_system(found: Located, reader: RunReader, described: _Described) -> dict
         if name is None and not isinstance(part, Path):
             raise InputError("a run from memory needs a name, as in runs={'mine': ...}")
         holds_runs = name is None and part.is_dir() and not reader.holds_replies(part)
-        for source in files_in(part) if holds_runs else [part]:
+        for source in map(resolved, files_in(part)) if holds_runs else [part]:
             system = name or renamed.get(source.name) or stem(source.absolute())
             other = named.setdefault(system, source)
             if other is not source and other != source:
@@ -201,7 +192,6 @@ def _is_own(name: str, source: Any, folder: Path | None, described: _Described) 
 def _load_tables(found: Located, options: Loading, described: _Described) -> Study:
     from .scored_tables import read_scored_tables
 
-    sources = [part for _, part in found.parts]
     table = read_scored_tables(
         found.parts, columns=options.columns, encoding=options.encoding, wide=options.wide
     )
@@ -226,15 +216,7 @@ def _load_tables(found: Located, options: Loading, described: _Described) -> Stu
         table = table[table["system"].isin(info)].reset_index(drop=True)
     for mark in ("post_hoc", "scripted"):
         table[mark] = table["system"].isin([name for name in info if getattr(info[name], mark)])
-    files = tuple(source for source in sources if isinstance(source, Path))
-    return Study(
-        "",
-        "table",
-        found.path,
-        files,
-        info,
-        key,
-        table=settled_table(table, options.missing),
-        unscored=unscored,
-        in_memory=len(files) < len(sources),
+    table, sources = settled_table(table, options.missing), [part for _, part in found.parts]
+    return _study(
+        found.path, sources, kind="table", system_info=info, key=key, table=table, unscored=unscored
     )

@@ -8,13 +8,7 @@ _SPAN = re.compile(r"[-−\d](?:(?<=\d)|(?<!\w.)\d)\d*(?:[.,]\d+)*")
 
 
 def numeric_spans(text: str) -> list[str]:
-    """Each number in the text, with its sign and separators.
-
-    Examples
-    --------
-    >>> numeric_spans("From -3.5 to 1,204 in 10-12 days.")
-    ['-3.5', '1,204', '10', '12']
-    """
+    """Each number, with its sign and separators: -3.5 and 1,204 are one each, and 10-12 two."""
     return _SPAN.findall(text)
 
 

@@ -9,6 +9,7 @@ from typing import NoReturn
 
 import msgspec
 
+from ..items import Answer
 from ..status import Status
 
 
@@ -49,6 +50,15 @@ _THINKING = re.compile(r"<(think|thinking|reasoning)>")
 # A unit's text is matched whole, so that a tag inside it is passed over.
 _TEXT_OR_CLOSING_TAG = re.compile(r'"text"\s*:\s*"(?:[^"\\\n]|\\.)*+(?:"\s*[,}]|"?\Z)|</(\w+)>')
 _OK = Status.OK  # looking a member up costs as much as decoding an entry
+_LISTED = Parsed(_OK, _OK, _OK, ())
+
+
+def parse_answer(answer: Answer) -> tuple[Parsed, list[str]]:
+    """What the parsers make of a reply or a list of ids, and the ids that any of them reads."""
+    if answer.response is None and answer.ranking is not None and not answer.failure:
+        return _LISTED, answer.ranking
+    parsed = parse_response(answer.response or "", answer.failure)
+    return parsed, [entry.unit_id for entry in parsed.entries]
 
 
 def parse_response(text: str, failure: str | None = None) -> Parsed:

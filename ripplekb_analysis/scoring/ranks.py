@@ -15,7 +15,7 @@ from ..items import Answer, Item, one_spelling, partition_name
 from ..status import Status
 from ..study import Key, Run, ragged_rows
 from .numbers import numbers_kept, numeric_spans
-from .parsers import Parsed, parse_response
+from .parsers import parse_answer
 
 Numbered = Iterable[tuple[int, Answer]]
 
@@ -24,8 +24,6 @@ TOKEN_COLUMNS = ["input_tokens", "output_tokens"]
 _ANSWER_COLUMNS = ["item", "repeat", "line", "has_text", *_STATUSES, "n_listed", *TOKEN_COLUMNS]
 _HEADER = pd.Index(_ANSWER_COLUMNS)
 _LARGEST_COUNT = 2**31 - 1
-_OK = Status.OK
-_LISTED = Parsed(_OK, _OK, _OK, ())
 _DISAGREE = (
     '"response" and "ranking" disagree; remove "response" to score the ids, '
     'or "ranking" to score the reply'
@@ -77,21 +75,17 @@ def parse_run(key: Key, numbered_answers: Numbered, path: Path | Source | None =
             outside.append((line, answer.item_id))
             continue
         item, affected = known
-        repeat, response, ids = answer.repeat, answer.response, answer.ranking
-        if not 0 <= repeat <= _LARGEST_COUNT:
-            raise InputError(f"repeat is {repeat}; number repeats from 0 or 1", path, line)
-        parsed = _LISTED
-        if response is not None or ids is None or answer.failure:
-            parsed = parse_response(response or "", answer.failure)
-            ids = [entry.unit_id for entry in parsed.entries]
-            if answer.ranking is not None and answer.ranking != ids and not answer.failure:
-                raise InputError(_DISAGREE, path, line)
+        if not 0 <= answer.repeat <= _LARGEST_COUNT:
+            raise InputError(f"repeat is {answer.repeat}; number repeats from 0 or 1", path, line)
+        parsed, ids = parse_answer(answer)
+        if answer.ranking is not None and answer.ranking != ids and not answer.failure:
+            raise InputError(_DISAGREE, path, line)
         n_in, n_out = answer.input_tokens, answer.output_tokens
         rows += (
             item,
-            repeat,
+            answer.repeat,
             line,
-            response is not None,
+            answer.response is not None,
             parsed.strict,
             parsed.unfence,
             parsed.extract,
@@ -152,7 +146,7 @@ def ranked_run(
 
     ``ranks`` (0 if absent) has an entry for each affected unit of these items in turn.
     """
-    answers = np.tile([0, 0, 0, False, _OK, _OK, _OK, 0, -1, -1], (len(item), 1))
+    answers = np.tile([0, 0, 0, False, *[Status.OK] * len(_STATUSES), 0, -1, -1], (len(item), 1))
     answers[:, 0], answers[:, _ANSWER_COLUMNS.index("n_listed")] = item, n_listed
     run = _assembled(key, answers, ranks, np.zeros(len(ranks), np.int32), path)
     return replace(run, lines_outside_key=lines_outside_key, reread=reread)

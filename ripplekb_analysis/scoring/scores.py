@@ -31,13 +31,6 @@ def score(
     DataFrame
         A row per system, item and repeat. An unreadable answer scores zero; ``load``'s
         ``missing`` decides about absent ones.
-
-    Examples
-    --------
-    >>> import ripplekb_analysis as rk
-    >>> scores = rk.score(rk.load(), budget=1.5)
-    >>> bool((scores["complete"] == (scores["completion_depth"] <= scores["cutoff"])).all())
-    True
     """
     if not isinstance(study, Study):
         raise InputError(f"expected a study from load(), not {type(study).__name__}")

@@ -108,6 +108,20 @@ def test_a_frame_of_several_systems():
     assert rk.load(ITEMS, frame, columns={"model": "system"}).systems == ["a", "b"]
 
 
+def test_scored_tables_from_memory_may_be_several_or_a_series():
+    one = pd.DataFrame({"item_id": [1, 2], "recall": [1, 0.5]})
+    named = [one.assign(system=name) for name in "ab"]
+    series = pd.concat(named).set_index(["system", "item_id"])["recall"]
+    for given_ in ({"a": one, "b": one}, named, series):
+        assert (rk.load(given_).systems, recalls(given_)) == (["a", "b"], [1, 0.5] * 2)
+
+
+def test_a_runs_ending_is_no_part_of_its_name(tmp_path):
+    pd.DataFrame(LONG).to_csv(tmp_path / "a.csv", index=False)
+    pd.DataFrame(LONG).to_parquet(tmp_path / "b.1.pq")
+    assert rk.load(ITEMS, tmp_path).systems == ["a", "b.1"]
+
+
 def test_a_run_from_memory_does_not_take_a_namesakes_label():
     first = rk.load(runs=[]).items[0]
     study = rk.load("example", {"bm25": {first.item_id: first.affected_ids()}})
