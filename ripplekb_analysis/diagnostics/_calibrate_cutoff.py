@@ -51,8 +51,11 @@ def calibrate_cutoff(
         check(study)
         calibrate_on = for_calibration(study.partitions)
     require_column(study, _ANALYSIS, "completion_depth")
+    named = study.whole.select(partitions=calibrate_on).partitions
+    need = f"items of {' and '.join(named)}"
+    require(study, lambda one: {*named} <= {*one.partitions}, _ANALYSIS, need)
     scores = score(study, **for_score(options))
-    calibrating = scores["partition"].isin(study.select(partitions=calibrate_on).partitions)
+    calibrating = scores["partition"].isin(named)
     seen = scores["source_id"].isin(scores.loc[calibrating, "source_id"].unique())
 
     first = scores[calibrating].sort_values("repeat").drop_duplicates(["system", "item_id"])
@@ -74,7 +77,7 @@ def calibrate_cutoff(
         n_items=scores["item_id"].mask(seen).groupby(scores["system"]).nunique(),
         **tested[["complete", "conf_low", "conf_high"]],
         **item_costs.groupby("system").mean(),
-        **tested[["method", "confidence_level", "parser"]],
+        **tested.filter(["method", "confidence_level", "parser", "n_missing", "n_skipped"]),
         **systems,
     ).reset_index()
 

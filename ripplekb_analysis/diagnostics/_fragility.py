@@ -14,15 +14,7 @@ from ..estimators.significance import excludes_zero, holm_levels, sign_flip_test
 from ..io.progress import with_progress
 from ..options import Interval, Options, for_estimate
 from ..study import Study
-from .conclusions import (
-    PAIR,
-    PROVENANCE,
-    by_metric,
-    real_scores,
-    real_tests,
-    reversal_strength,
-    turned,
-)
+from .conclusions import PAIR, PROVENANCE, by_metric, real_scores, real_tests, reversal_of, turned
 from .requirements import require_real_pair
 
 _COUNTS = ["items_to_overturn", "items_to_level", "sources_to_overturn", "sources_to_level"]
@@ -78,14 +70,14 @@ def fragility(study: Study, **options: Unpack[Options]) -> pd.DataFrame:
         metric="both",
         estimate=np.nan,
         p_adjusted=np.maximum(recall["p_adjusted"], complete["p_adjusted"]),
-        finding=reversal_strength(recall, complete) == "firm",
+        finding=reversal_of(recall, complete) == "firm",
         **{name: np.minimum(recall[name], complete[name]) for name in _COUNTS},
     )
     differences = turned(tests, tests["estimate"] < 0).assign(claim="difference")
     frame = pd.concat([differences, firm], ignore_index=True).query("finding")
     frame = frame.assign(share=frame["items_to_overturn"] / frame["n_items"])
     columns = ["claim", "metric", *PAIR, "estimate", "p_adjusted", "finding", *_COUNTS, "share"]
-    frame = frame[[*columns, "n_items", "n_sources", *PROVENANCE]]
+    frame = frame.filter([*columns, "n_items", "n_sources", *PROVENANCE])
     return frame.sort_values(_COUNTS, kind="stable", ignore_index=True)
 
 

@@ -9,8 +9,8 @@ import pandas as pd
 from ..estimators.blocks import Blocks, split_scores, with_provenance
 from ..estimators.groups import grouped
 from ..estimators.samples import Sample, summarise
-from ..estimators.significance import significance_level, verdicts
-from ..estimators.unpaired import difference_intervals, permutation_p
+from ..estimators.significance import holm_levels, significance_level, verdicts
+from ..estimators.unpaired import difference_intervals, least_p, permutation_p
 from ..io.progress import with_progress
 from ..options import Interval, Options, for_estimate, for_score
 from ..scoring import score
@@ -42,7 +42,8 @@ def partition_differences(study: Study, **options: Unpack[Options]) -> pd.DataFr
     DataFrame
         A row per system, contrast and metric: ``estimate``, ``conf_low`` and ``conf_high`` of
         ``partition`` − ``other``, ``p_value``, ``p_adjusted``, ``finding`` (as in ``compare``; also
-        as ``differs``), ``planned``, ``n_items``, ``n_other``, ``method``, settings and marks.
+        as ``differs``), ``planned``, ``could_reject`` (false if no scores on so few sources would
+        pass the corrected test), ``n_items``, ``n_other``, ``method``, settings and marks.
     """
     check(study)
     interval = Interval(**for_estimate(options))
@@ -69,6 +70,7 @@ def partition_differences(study: Study, **options: Unpack[Options]) -> pd.DataFr
     results |= {
         "differs": tested["finding"],
         "planned": planned,
+        "could_reject": [least_p(*pair) for pair in pairs] < holm_levels(p_values, family, alpha),
         "n_items": [sample.n_items for sample in firsts],
         "n_other": [sample.n_items for sample in seconds],
         "method": method,

@@ -74,4 +74,5 @@ def power(
         "n_items": [sample.n_items for sample in samples],
         "confidence_level": level,
     }
-    return with_provenance(blocks, [block for block, _ in rows], results)
+    chosen = [block for block, _ in rows]
+    return with_provenance(blocks, chosen, results | blocks.absent(chosen))

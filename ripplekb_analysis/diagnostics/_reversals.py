@@ -8,7 +8,7 @@ from ..estimators.columns import Names
 from ..metrics import HEADLINE_METRICS
 from ..options import Options
 from ..study import Study
-from .conclusions import by_metric, real_tests, reversal_strength, turned
+from .conclusions import by_metric, real_tests, reversal_of, turned
 from .requirements import require_column
 
 _RENAMED = {"estimate": "difference", "conf_low": "low", "conf_high": "high"}
@@ -36,7 +36,7 @@ def reversals(study: Study, *, by: Names = None, **options: Unpack[Options]) -> 
     recall, complete = by_metric(real_tests(study, options, by))
     behind = recall["estimate"] < 0
     recall, complete = turned(recall, behind), turned(complete, behind)
-    strength = reversal_strength(recall, complete)
+    strength = reversal_of(recall, complete)
 
     names = recall.loc[:, :"metric"].drop(columns="metric")
     figures = [

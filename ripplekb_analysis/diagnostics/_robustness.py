@@ -8,15 +8,7 @@ import pandas as pd
 from ..estimators import compare
 from ..options import Options, for_estimate
 from ..study import Study
-from .conclusions import (
-    PAIR,
-    PROVENANCE,
-    by_metric,
-    real_scores,
-    real_tests,
-    reversal_strength,
-    turned,
-)
+from .conclusions import PAIR, PROVENANCE, by_metric, real_scores, real_tests, reversal_of, turned
 from .partition_roles import held_out, partitions_by_system
 from .requirements import real_systems, require, require_real_pair
 
@@ -72,7 +64,7 @@ def robustness(study: Study, **options: Unpack[Options]) -> pd.DataFrame:
     frame["sign_flipped"] = (frame["estimate_before"] > 0) & (frame["estimate_after"] < 0)
     # A pair that cannot be compared overturns nothing unless there was a finding.
     idle = (frame["after"] == _NOT_COMPARED) & frame["before"].isin(["unclear", _NOT_COMPARED])
-    return frame.loc[~idle, _COLUMNS + _FIGURES + PROVENANCE].reset_index(drop=True)
+    return frame[~idle].filter(_COLUMNS + _FIGURES + PROVENANCE).reset_index(drop=True)
 
 
 def _scenarios(study: Study) -> dict[str, tuple[str, object]]:
@@ -108,9 +100,7 @@ def _reversals(before: pd.DataFrame, after: pd.DataFrame) -> list[pd.DataFrame]:
         frame = frame.assign(claim="reversal", metric="both")
         for when, tests in (("before", before), ("after", after)):
             recall, complete = by_metric(tests)
-            strength = reversal_strength(recall, complete).where(
-                sign * recall["estimate"] > 0, "none"
-            )
+            strength = reversal_of(recall, complete).where(sign * recall["estimate"] > 0, "none")
             frame[when] = strength.mask(recall["estimate"].isna(), _NOT_COMPARED)
             weaker = np.maximum(recall["p_adjusted"], complete["p_adjusted"])
             frame[f"estimate_{when}"], frame[f"p_{when}"] = np.nan, weaker.where(strength != "none")

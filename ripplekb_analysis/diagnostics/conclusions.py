@@ -13,16 +13,13 @@ from ..scoring import score
 from ..study import Study
 
 PAIR = ["system", "baseline"]
-SYSTEM_PROVENANCE = ["confidence_level", "parser", "budget", "k", "post_hoc", "scripted"]
-PROVENANCE = [*SYSTEM_PROVENANCE, "baseline_post_hoc", "baseline_scripted"]
+_OF_EACH = ["post_hoc", "scripted", "n_missing", "n_skipped"]
+# What a result takes over from the estimates or tests behind it, as far as they have it.
+PROVENANCE = ["confidence_level", "parser", "budget", "k", *_OF_EACH]
+PROVENANCE += [f"baseline_{name}" for name in _OF_EACH]
 # The columns that trade places when a pair is turned round.
-_PARTNERS = {
-    "system": "baseline",
-    "post_hoc": "baseline_post_hoc",
-    "n_missing": "baseline_n_missing",
-    "n_skipped": "baseline_n_skipped",
-    "conf_low": "conf_high",
-}
+_PARTNERS = {"system": "baseline", "conf_low": "conf_high", "wins": "losses"}
+_PARTNERS |= {name: f"baseline_{name}" for name in _OF_EACH}
 _LAST_TESTS: WeakKeyDictionary[Study, tuple[object, pd.DataFrame]] = WeakKeyDictionary()
 
 
@@ -46,7 +43,7 @@ def turned(tests: pd.DataFrame, where: pd.Series) -> pd.DataFrame:
     """The comparison with system and baseline swapped in these rows."""
     result = tests.copy()
     for first, second in _PARTNERS.items():
-        if first in tests:
+        if first in tests and second in tests:
             result[first] = tests[first].mask(where, tests[second])
             result[second] = tests[second].mask(where, tests[first])
     for name in ("estimate", "conf_low", "conf_high"):
@@ -64,7 +61,7 @@ def by_metric(tests: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
     return recall, complete
 
 
-def reversal_strength(recall: pd.DataFrame, complete: pd.DataFrame) -> pd.Series:
+def reversal_of(recall: pd.DataFrame, complete: pd.DataFrame) -> pd.Series:
     """``firm``, ``hint`` or ``none`` for each pair."""
     opposite = np.sign(recall["estimate"]) * np.sign(complete["estimate"]) < 0
     firm = opposite & recall["finding"] & complete["finding"]

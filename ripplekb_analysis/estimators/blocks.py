@@ -46,6 +46,11 @@ class Blocks:
         span = self.spans[block]
         return summarise(self.values[metric][span], self.sources(span), self.bounds[metric])
 
+    def absent(self, block: Sequence[int] | np.ndarray, prefix: str = "") -> dict[str, np.ndarray]:
+        """The columns that count these blocks' absent lines."""
+        names = [name for name in ("n_missing", "n_skipped") if name in self.counts]
+        return {prefix + name: self.counts[name][np.asarray(block, int)] for name in names}
+
     def item_sets(self) -> list[str]:
         """A short hash of each block's item ids, whatever their order."""
         hashes = pd.util.hash_array(self.item_ids, categorize=False)

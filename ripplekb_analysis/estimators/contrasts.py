@@ -67,12 +67,15 @@ def compare(
     samples = []
     wins, losses, disagreeing = np.zeros((3, len(pairs.metric)), int)
     p_values = np.zeros(len(pairs.metric))
+    known: dict[object, float] = {}  # among many systems, many pairs are alike
     for row, differences in enumerate(pairs):
         samples.append(sample := differences.sample())
         wins[row] = np.count_nonzero(differences.values > 0)
         losses[row] = np.count_nonzero(differences.values < 0)
         disagreeing[row] = sample.counts @ (sample.totals != 0)
-        p_values[row] = sign_flip_p(sample)
+        if sample.identity not in known:
+            known[sample.identity] = sign_flip_p(sample)
+        p_values[row] = known[sample.identity]
 
     columns = interval_columns(samples, options)
     alpha = significance_level(options.confidence_level)
@@ -82,7 +85,5 @@ def compare(
     columns["could_reject"] = 2 * 0.5**disagreeing < holm_levels(p_values, pairs.family, alpha)
     columns |= {"n_items": n_items, "method": methods}
     columns["confidence_level"] = np.full(len(samples), options.confidence_level)
-    for name in ("n_missing", "n_skipped"):
-        if (count := pairs.blocks.counts.get(name)) is not None:
-            columns |= {name: count[pairs.system], f"baseline_{name}": count[pairs.baseline]}
+    columns |= pairs.blocks.absent(pairs.system) | pairs.blocks.absent(pairs.baseline, "baseline_")
     return pairs.frame(columns)

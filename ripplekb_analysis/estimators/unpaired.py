@@ -50,6 +50,12 @@ def permutation_p(first: Sample, second: Sample) -> float:
     return min(2 * _upper_tail(values, np.bincount(which, counts).astype(int), chosen), 1.0)
 
 
+def least_p(first: Sample, second: Sample) -> float:
+    """The smallest p-value that any scores on these numbers of sources can give."""
+    n, size = first.n_sources + second.n_sources, first.n_sources
+    return 2 * math.exp(-log_choose(n, size, size)[0])
+
+
 def _upper_tail(values: np.ndarray, counts: np.ndarray, chosen: np.ndarray) -> float:
     """The chance that as many values, picked at random, sum to at least the chosen ones."""
     n, size = int(counts.sum()), int(chosen.sum())

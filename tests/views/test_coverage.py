@@ -40,6 +40,23 @@ def test_diagnostics_count_absent_lines(study, name):
     assert {ZERO, SKIPPED} <= {*record.table(answer(record, study), study=study).notes}
 
 
+@pytest.mark.parametrize(
+    "name", ["ranks", "power", "fragility", "robustness", "calibrate_cutoff", "recovery"]
+)
+def test_a_frame_alone_tells_of_absent_lines(name):
+    scores = rk.score(rk.load().select(systems=["bm25", "chain"]))
+    absent = (scores["system"] == "chain") & (scores["item_id"] < "003")
+    (record,) = (record for record in OF_SYSTEMS if record.name == name)
+    notes = record.table(answer(record, rk.load(scores[~absent]))).notes
+    assert f"Absent lines, which score zero: chain {absent.sum()}." in notes
+
+
+def test_trec_runs_are_not_said_to_have_replies():
+    study = rk.load({"q1": ["a"]}, runs={"mine": {"q1": ["a", "b"]}})
+    table = rk.tables.headline(rk.estimate(rk.score(study)), study=study)
+    assert "Readable" not in table.header and not any("parser" in note for note in table.notes)
+
+
 def test_only_scored_partitions_are_named(study):
     alone, pair = study.select(systems="pilot"), study.select(systems=["pilot", "whole"])
     table = rk.tables.headline(rk.estimate(rk.score(alone)), study=alone)

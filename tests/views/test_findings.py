@@ -78,12 +78,45 @@ def test_ranks_say_when_no_system_is_told_from_another():
     )
 
 
-def test_ranks_give_intervals_and_the_items_of_a_partial_run():
-    study = scored(whole=first(15), pilot=[1] * 4 + [None] * 26)
+def test_ranks_give_intervals_and_leave_a_partial_run_apart():
+    study = scored(whole=first(15), weak=first(14), pilot=[1] * 4 + [None] * 26)
     intervals = rk.estimate(rk.score(study), method="wilson")
-    sentence = rk.findings.ranks(rk.diagnostics.ranks(study), estimates=intervals)[0]
-    assert "whole has the top observed completion, 50% (33–67)" in sentence
-    assert "pilot at 100% (51–100) on 4 items could be the best" in sentence
+    assert rk.findings.ranks(rk.diagnostics.ranks(study), estimates=intervals)[0] == (
+        "On 30 items, whole has the top observed completion, 50% (33–67), but paired tests name no "
+        "single leader: weak at 47% (30–64) could be the best too."
+    )
+
+
+def test_a_partial_run_that_is_ahead_is_an_aside():
+    study = scored(whole=first(15), weak=first(0), pilot=[None] * 15 + [1] * 12 + [None] * 3)
+    ranks = rk.diagnostics.ranks(study).query("metric == 'complete'").set_index("system")
+    places = ["rank_low", "rank_high", "best_among_peers", "worst_among_peers"]
+    assert ranks.loc[["whole", "weak", "pilot"], places].to_numpy().tolist() == [
+        [2, 2, 1, 1],
+        [3, 3, 2, 2],
+        [1, 1, 1, 1],
+    ]
+    assert told("ranks", study)[0] == (
+        "whole leads in completion, with 50% on 30 items, and paired tests put it ahead of every "
+        "other system on those items. Next is weak at 0%. pilot, listed apart, is ahead of whole "
+        "on the items that they share."
+    )
+
+
+def test_a_system_on_other_items_is_not_called_the_last():
+    study = scored(a=first(3) + [None] * 9, b=first(2) + [None] * 9, c=[None] * 30 + [1] * 9)
+    assert told("ranks", study)[0].endswith("no single leader: b at 7% could be the best too.")
+
+
+def test_ranks_name_every_system_of_a_tie():
+    assert told("ranks", scored(a=first(24), b=first(24), c=first(2)))[0] == (
+        "On 30 items, a and b share the top observed completion, 80%, and paired tests rule out "
+        "every other system as the best."
+    )
+    assert told("ranks", scored(a=first(30), b=first(30)))[0] == (
+        "On 30 items, a and b each score 100% in completion."
+    )
+    assert told("ranks", scored(a=first(15)))[0] == "On 30 items, a scores 50% in completion."
 
 
 def test_the_best_system_is_named_even_if_another_has_more_wins():
@@ -99,6 +132,9 @@ def test_comparisons_say_who_is_ahead():
     study = scored(a=first(2), b=first(28), c=first(15))
     assert compared(study) == ["In completion, 3 of 3 pairs differ. b is ahead of c and a."]
     assert compared(study, baseline="c") == ["In completion, 2 of 2 pairs differ. b is ahead of c."]
+    assert compared(scored(a=first(2), b=first(28))) == ["In completion, b is ahead of a."]
+    pilot = scored(a=first(15), b=first(0), c=[None] * 15 + [1] * 12 + [None] * 3)
+    assert compared(pilot)[0].endswith("a is ahead of b, and behind c.")
 
 
 def test_no_finding_comes_with_the_gap_left_open():
@@ -108,10 +144,21 @@ def test_no_finding_comes_with_the_gap_left_open():
     pairs = pairs.assign(p_adjusted=[1, 0.2, 0.04], finding=False, could_reject=True)
     assert rk.findings.comparisons(pairs) == [
         "In completion, no difference is established (3 pairs tested), but the data leave room "
-        "for one: c minus a could be −5 to +45 pp. Only the test supports 1 tentative pair."
+        "for one: c could be up to 45 pp above a. The test alone leaves 1 pair tentative."
     ]
     # Five items to none give p = 0.0625 at best.
     assert compared(scored(a=first(5, 5), b=first(0, 5)))[0].endswith("could not have rejected.")
+
+
+def test_tokens_give_no_finding_and_the_table_says_why():
+    scores = rk.score(scored(a=first(15), b=first(15))).assign(
+        output_tokens=[500] * 30 + [400] * 30
+    )
+    pairs = rk.compare(scores, metrics="output_tokens")
+    assert rk.findings.comparisons(pairs)[0].endswith(
+        "a could be up to 100 above b. The test alone leaves 1 pair tentative."
+    )
+    assert any("runaway replies" in note for note in rk.tables.comparisons(pairs).notes)
 
 
 def test_only_a_firm_reversal_is_told():
@@ -128,12 +175,28 @@ def test_only_a_firm_reversal_is_told():
     ]
 
 
+def test_reversals_name_the_group_that_they_were_found_in():
+    # In half the items a always finds 0.9; b finds all, or on two fifths nothing.
+    scores = rk.score(scored(a=first(0, 200), b=first(60, 100) + first(0, 100)))
+    scores["recall"] = np.where(scores["system"] == "a", 0.9, scores["complete"])
+    study = rk.load(scores.assign(size=np.where(scores["item_id"] < "100", "small", "large")))
+    frame = rk.diagnostics.reversals(study, by="size")
+    (sentence,) = rk.findings.reversals(frame)
+    assert "against b, a has higher recall" in sentence and sentence.endswith("(size: small).")
+    assert rk.tables.reversals(frame).rows[0] == "Size: small"
+
+
 def test_recall_against_completion_takes_the_best_recall_that_falls_short():
     frame = estimates(("all", 0.97, 0.99), ("most", 0.5, 0.9), ("some", 0.0, 0.6))
+    frame = pd.concat([frame, estimates(("part", 0.6, 0.95), n_items=9, item_set="few")])
     assert rk.findings.recall_against_completion(frame) == [
         "Finding most is not finding all: most finds 90% of the affected units on average, but all "
         "of them in 50% of items."
     ]
+    assert (
+        "not finding all at 3G:" in rk.findings.recall_against_completion(frame.assign(budget=3))[0]
+    )
+    assert rk.findings.recall_against_completion(estimates(("few", 0, 0.3))) == []
 
 
 def partitioned(**systems):
@@ -160,7 +223,30 @@ def test_a_partition_is_higher_or_lower(counts, word):
 def test_like_partitions_come_with_the_gap_left_open():
     (sentence,) = told("partition_differences", partitioned(a=first(20, 40) * 2))
     assert sentence.startswith("No difference between partitions is established, but")
-    assert "completion in development minus report could be −2" in sentence
+    assert "for a, completion could be up to 2" in sentence and "rejected" not in sentence
+
+
+@pytest.mark.parametrize(("counts", "word"), [((22, 18), "higher"), ((18, 22), "lower")])
+def test_the_gap_left_open_has_a_direction(counts, word):
+    study = partitioned(a=first(counts[0], 40) + first(counts[1], 40))
+    assert told("partition_differences", study)[0].endswith(
+        f"{word} in development than in report."
+    )
+
+
+@pytest.mark.parametrize(("n", "could"), [(3, False), (4, True)])
+def test_partitions_too_small_to_differ(n, could):
+    # The least p is 2 / C(2n, n): 0.1 with three items a side, and 0.029 with four.
+    scores = rk.score(scored(a=first(1, n) * 2)).assign(partition=["dev"] * n + ["test"] * n)
+    frame = rk.diagnostics.partition_differences(rk.load(scores))
+    assert frame["could_reject"].tolist() == [could] * 2
+    assert rk.findings.partition_differences(frame)[0].endswith("have rejected.") != could
+
+
+def test_a_finding_only_on_the_report_partition_names_its_own_leader():
+    study = partitioned(a=first(20, 40) + first(0, 40), b=first(0, 40) + first(16, 40))
+    (sentence,) = told("robustness", study)
+    assert "found only there: the lead of b over a in" in sentence
 
 
 def test_a_sign_that_flips_on_the_report_partition_is_told():
@@ -177,7 +263,7 @@ def test_a_sign_that_flips_on_the_report_partition_is_told():
 def test_a_finding_that_fades_or_holds_on_the_report_partition():
     fades = partitioned(a=first(40, 40) + first(12, 40), b=first(0, 40) + first(10, 40))
     (sentence,) = told("robustness", fades)
-    assert "0 of 2 findings hold; no longer established, though of the same sign: a " in sentence
+    assert "0 of 2 findings hold; no longer established: the lead of a over b in" in sentence
     holds = partitioned(a=first(40, 40) * 2, b=first(0, 40) * 2)
     assert told("robustness", holds) == ["On the report partition alone, 2 of 2 findings hold."]
 
@@ -239,7 +325,7 @@ def test_hand_worked_diagnostics(tmp_path):
     ]
     # Three of five candidates are read, and one of the ten sets of three is the key.
     assert said("chance") == [
-        "A random order is expected to reach recall 0.60 and completion 10% in the top 3."
+        "A random order is expected to reach recall 0.60 and completion 10% at depth 3."
     ]
 
 
@@ -298,7 +384,7 @@ def test_a_reviewed_key():
     row = {"stage": "blind", "reviewer": "A", "n_items": 4, "items_identical": 3, "kappa": 0.9}
     row |= {"subject": "units", "agreement": 0.95}
     assert rk.findings.review_agreement(pd.DataFrame([row, row | {"other": "B"}])) == [
-        "Blind, A recovered exactly the original key in 3 of 4 items.",
+        "Blind, A recovered exactly the key under review in 3 of 4 items.",
         "Blind, A and B marked the same units in 3 of 4 items (Cohen's kappa over units: 0.90).",
     ]
 
@@ -315,6 +401,29 @@ def test_the_budget_reached_and_who_passes_whom():
     ]
 
 
+def test_systems_left_unnamed_do_not_borrow_a_budget():
+    curve = pd.concat(estimates((f"s{at}", 1, 1), budget=float(at)) for at in range(1, 8))
+    (sentence,) = rk.findings.budget_curve(curve)
+    assert sentence.endswith(
+        "1G for s1, 2G for s2, 3G for s3, 4G for s4 and at most 7G for 3 others."
+    )
+
+
+def test_a_table_without_exact_copying_is_not_said_to_find_nothing():
+    frame = levels("name", "numeric_span", only=0.8)
+    assert rk.findings.copying(frame) == ["s returns 80% of the numbers in affected units intact."]
+
+
+def test_a_change_too_small_to_show_is_not_called_none():
+    def said(after):
+        return rk.findings.both_keys(
+            levels("variant", original=0.5, adjudicated=after, change=after - 0.5)
+        )
+
+    assert said(0.5) == ["The key as reviewed changes no real system's score."]
+    assert said(0.502)[0].endswith("score by as much as one point in a hundred.")
+
+
 def test_the_shallowest_cutoff():
     frame = pd.DataFrame({"system": [*"abc"], "k": [12, 7, np.inf], "target": 0.9}).assign(
         n_calibration=60, n_items=90, complete=0.92, conf_low=0.85, conf_high=0.96, stale_per_100=9
@@ -325,6 +434,14 @@ def test_the_shallowest_cutoff():
         "leaves 9 stale statements per 100 edits.",
         "No cutoff can promise a target of 90% completion for c.",
     ]
+
+
+def test_a_partition_left_out_of_the_selection_is_not_called_unknown():
+    report = rk.load().select(partitions="report")
+    with pytest.raises(
+        rk.UnsupportedError, match="items of development, which the selection lacks"
+    ):
+        rk.diagnostics.calibrate_cutoff(report, calibrate_on="development")
 
 
 def test_repeats():
@@ -346,6 +463,10 @@ def test_power_gives_ranges_and_draws_a_loss_as_a_loss():
         "depending on the system; one of 5 pp needs 250 to 1,100 items."
     ]
     assert rk.plots.power(frame).collections[1].get_offsets()[:, 0].tolist() == [-0.07, 0.15]
+    # No rival lies a large difference away, yet a smaller one can be detected.
+    drawn = rk.plots.power(frame.assign(rival=np.nan)).collections[1]
+    assert drawn.get_offsets()[:, 0].tolist() == [-0.07, 0.15]
+    assert "of 7 pp; one" in rk.findings.power(frame.assign(detectable=[0.07, 0.071]))[0]
 
 
 def test_key_errors_give_the_spread_over_keys():

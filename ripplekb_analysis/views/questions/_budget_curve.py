@@ -106,21 +106,22 @@ def _crossing(change: Record, scores: dict[tuple, float]) -> tuple[float, float]
 def findings(frame: Frame, *, study: Study | None = None, target: float = 0.9) -> list[str]:
     """The budget at which each system completes a ``target`` share of items."""
     real, name = real_rows(frame, study)
-    reached, short = [], []
+    reached, short, deepest = [], [], float(frame["budget"].max())
     for system, own in telling.by_system(real[real["metric"] == "complete"], "budget").items():
         if enough := [budget for budget, row in own.items() if row["estimate"] >= target - 1e-12]:
             reached.append((min(enough), name(system)))
         else:
-            short.append(f"{name(system)} ({wording.percent(own[max(own)]['estimate'])})")
+            at = f" at {max(own):g}G" * (max(own) < deepest)
+            short.append(f"{name(system)} ({wording.percent(own[max(own)]['estimate'])}{at})")
     share, sentences = wording.stated_percent(target), []
     if reached:
-        firsts = wording.listed((f"{budget:g}G for {who}" for budget, who in sorted(reached)), 4)
-        sentences.append(
-            f"Of the budgets tried, the first to complete {share} of items is {firsts}."
-        )
+        firsts = [f"{budget:g}G for {who}" for budget, who in sorted(reached)]
+        if len(firsts) > 5:
+            firsts[4:] = [f"at most {max(reached)[0]:g}G for {len(firsts) - 4} others"]
+        told = wording.listed(firsts)
+        sentences.append(f"Of the budgets tried, the first to complete {share} of items is {told}.")
     if short:
         sentences.append(
-            f"Even at {frame['budget'].max():g}G, completion stays below {share} for "
-            f"{wording.listed(short, 4)}."
+            f"Even at {deepest:g}G, completion stays below {share} for {wording.listed(short, 4)}."
         )
     return sentences

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-import numpy as np
 import pandas as pd
 
+from ...diagnostics.conclusions import PAIR, turned
 from ...diagnostics.requirements import require_real_pair
 from ...errors import UnsupportedError
 from .. import render
@@ -17,11 +17,16 @@ from ..render.telling import real_rows
 from ..render.wording import Record
 
 _MOST_PAIRS = 45
+_CAVEATS = {
+    "percentile": "With percentile intervals, a few unreadable replies or unequal repeats can fake "
+    "a lead.",
+    "t": "A count with no upper limit gives no finding, since a few runaway replies can fake one.",
+}
 
 
 def _caveat(frame: Frame) -> str:
-    text = "With percentile intervals, a few unreadable replies or unequal repeats can fake a lead."
-    return text * (wording.only(frame, "method") == "percentile")
+    methods = {*frame.get("method", ())}
+    return " ".join(text for method, text in _CAVEATS.items() if method in methods)
 
 
 QUESTION = Question(
@@ -41,7 +46,7 @@ def table(frame: Frame, *, study: Study | None = None) -> Table:
 
     def verdict(row: Record) -> str:
         if row["finding"]:
-            return "higher" if row["estimate"] > 0 else "lower"
+            return telling.direction(row["estimate"])
         return "tentative" if row["p_adjusted"] < level else ""
 
     columns: dict[str, Cell] = {
@@ -65,16 +70,12 @@ def table(frame: Frame, *, study: Study | None = None) -> Table:
     if frame.empty:
         notes = ["A comparison needs two systems, both real or both scripted."]
     elif len(frame[["system", "baseline"]].drop_duplicates()) > _MOST_PAIRS:
-        leader = _leader(records(of_metric(roster.real(frame), None)), study)
+        leader = _leader(of_metric(roster.real(frame), None), study)
         shown = shown[(shown["system"] == leader) | (shown["baseline"] == leader)]
         notes += ["Only the leader's pairs are shown; the CSV has all."] * (len(shown) < len(frame))
     if roster.order and frame["baseline"].nunique() > 1 and len(shown):
-        rows = records(shown)
-        firsts = [
-            min(row["system"], row["baseline"], key=lambda s: roster.order.get(s, 0))
-            for row in rows
-        ]
-        shown = pd.DataFrame(map(_seen_from, firsts, rows))
+        first, second = (shown[side].map(roster.order).astype(float) for side in PAIR)
+        shown = turned(shown, second < first)
     title = "Paired differences"
     return listing(title, frame, study, columns, by=by, shown=shown, text=["Finding"], notes=notes)
 
@@ -107,48 +108,37 @@ def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
     by = ["metric", *frames.group_columns(frame)]
     sentences = []
     for group, part in frames.groups(real[real["p_adjusted"].notna()], by):
-        rows = records(part)
-        opening = f"In {wording.metric_noun(group.pop('metric'))},"
+        opening = f"In {wording.metric_noun(group.pop('metric'))}{wording.at_depth(frame)},"
         text = (
-            _some_differ(rows, study, name) if part["finding"].any() else _none_differ(rows, name)
+            _some_differ(part, study, name) if part["finding"].any() else _none_differ(part, name)
         )
         if tentative := int(((part["p_adjusted"] < frames.alpha(frame)) & ~part["finding"]).sum()):
-            text += f" Only the test supports {wording.counted(tentative, 'tentative pair')}."
+            text += f" The test alone leaves {wording.counted(tentative, 'pair')} tentative."
         sentences += telling.within(group, [f"{opening} {text}"])
     return telling.first_few(sentences, "groups")
 
 
-def _seen_from(system: str, row: Record) -> Record:
-    """A pair's row with this system first."""
-    if row["system"] == system:
-        return row
-    turned = {"system": system, "baseline": row["system"], "estimate": -row["estimate"]}
-    turned |= {"wins": row.get("losses"), "losses": row.get("wins")}
-    return {**row, **turned, "conf_low": -row["conf_high"], "conf_high": -row["conf_low"]}
+def _both_ways(tests: Frame) -> Frame:
+    """Each pair twice, once from either side."""
+    tests = tests.astype(dict.fromkeys(PAIR, object)).reset_index(drop=True)
+    return pd.concat([tests, turned(tests, pd.Series(True, tests.index))]).sort_index(kind="stable")
 
 
-def _leader(rows: list[Record], study: Study | None) -> str | None:
+def _leader(tests: Frame, study: Study | None) -> str | None:
     """Among the systems on the most items, the one whose smallest lead is largest."""
-    leads: dict[str, float] = {}
-    sizes: dict[str, int] = {}
-    for row in rows:
-        for system in (row["system"], row["baseline"]):
-            sizes[system] = max(sizes.get(system, 0), row.get("n_items", 0))
-            leads[system] = np.inf
+    both = _both_ways(tests)
+    sizes = both.groupby("system")["n_items"].max()
     if study:
-        sizes |= study.coverage["n_items"].reindex([*sizes]).dropna().to_dict()
-    most = max(sizes.values(), default=0)
-    for row in rows:
-        if sizes[row["system"]] == sizes[row["baseline"]] == most and pd.notna(row["estimate"]):
-            for system, sign in ((row["system"], 1), (row["baseline"], -1)):
-                leads[system] = min(leads[system], round(sign * row["estimate"], 12))
-    order = Roster(pd.DataFrame(rows), study).order if rows else {}
-    return max(sizes, key=lambda s: (sizes[s], leads[s], -order.get(s, 0)), default=None)
+        sizes.update(study.coverage["n_items"])
+    fullest = sizes.index[sizes == sizes.max()]
+    leads = both[both["baseline"].isin(fullest)].groupby("system")["estimate"].min().round(12)
+    order = Roster(tests, study).order
+    return max(fullest, key=lambda s: (leads.get(s, 0), -order.get(s, 0)), default=None)
 
 
-def _some_differ(rows: list[Record], study: Study | None, name: Callable[[str], str]) -> str:
-    leader = str(_leader(rows, study))
-    own = [_seen_from(leader, row) for row in rows if leader in (row["system"], row["baseline"])]
+def _some_differ(tests: Frame, study: Study | None, name: Callable[[str], str]) -> str:
+    leader, both = str(_leader(tests, study)), _both_ways(tests)
+    own = records(both[both["system"] == leader])
     standing = {
         "ahead of": [name(r["baseline"]) for r in own if r["finding"] and r["estimate"] > 0],
         "behind": [name(r["baseline"]) for r in own if r["finding"] and r["estimate"] < 0],
@@ -157,20 +147,18 @@ def _some_differ(rows: list[Record], study: Study | None, name: Callable[[str], 
         ],
     }
     parts = [f"{how} {wording.listed(names, 3)}" for how, names in standing.items() if names]
-    found = sum(row["finding"] for row in rows)
-    return (
-        f"{found:,} of {wording.counted(len(rows), 'pair')} {'differs' if found == 1 else 'differ'}"
-        f". {name(leader)} is {', and '.join(parts)}."
-    )
+    found = int(tests["finding"].sum())
+    tally = f"{found:,} of {len(tests):,} pairs {'differs' if found == 1 else 'differ'}. "
+    return f"{tally * (len(tests) > 1)}{name(leader)} is {', and '.join(parts)}."
 
 
-def _none_differ(rows: list[Record], name: Callable[[str], str]) -> str:
-    widest = telling.widest_gap(rows)
-    widest = _seen_from(widest["system" if widest["estimate"] >= 0 else "baseline"], widest)
+def _none_differ(tests: Frame, name: Callable[[str], str]) -> str:
+    rows = records(tests)
+    row, size, direction = telling.room(rows)
+    upper, lower = (row["system"], row["baseline"])[:: 1 if direction == "higher" else -1]
     text = (
         f"no difference is established ({wording.counted(len(rows), 'pair')} tested), but the data "
-        f"leave room for one: {name(widest['system'])} minus {name(widest['baseline'])} could be "
-        f"{wording.gap(widest)}."
+        f"leave room for one: {name(upper)} could be up to {size} above {name(lower)}."
     )
     if unable := sum(not row.get("could_reject", True) for row in rows):
         which = "" if unable == len(rows) else f" for {wording.counted(unable, 'pair')}"

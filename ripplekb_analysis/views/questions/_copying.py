@@ -40,10 +40,12 @@ def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
     told = []
     for system, own in telling.by_system(real).items():
         share = {metric: row["estimate"] for metric, row in own.items()}
-        if "copy_exact" not in share:
-            told.append(Finding(f"{name(system)} finds no affected unit, so nothing is copied."))
-            continue
         shown = {metric: wording.percent(value) for metric, value in share.items()}
+        if "copy_exact" not in share:  # it found nothing, or a scored table does not say
+            if "numeric_span" in share:
+                text = f"returns {shown['numeric_span']} of the numbers in affected units intact"
+                told.append(Finding(f"{name(system)} {text}."))
+            continue
         text = (
             f"{name(system)} copies the text exactly for {shown['copy_exact']} of the units found"
         )

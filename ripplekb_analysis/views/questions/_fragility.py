@@ -67,10 +67,7 @@ def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
     if real.empty:
         return ["No difference is established, so there is none to overturn."]
     row = records(real.sort_values("items_to_overturn", kind="stable"))[0]
-    one, other = name(row["system"]), name(row["baseline"])
-    claim = f"the lead of {one} over {other} in {wording.claim(row)}"
-    if row["claim"] == "reversal":
-        claim = f"the reversal between {one} and {other}"
+    claim = wording.conclusion(row, name(row["system"]), name(row["baseline"]))
     which = f"most fragile of {len(real):,} findings" if len(real) > 1 else "only finding"
     changed = (
         f"{wording.count(row['items_to_overturn'])} of {wording.counted(row['n_items'], 'item')}"

@@ -1,7 +1,6 @@
 """How does each system score?"""
 
 from collections.abc import Callable, Iterator
-from math import isclose
 
 import pandas as pd
 
@@ -38,9 +37,10 @@ def table(frame: Frame, *, study: Study | None = None, chance: Frame | None = No
     """
     totals, notes = dict(ITEMS), []
     if "n_readable" in frame and frame["n_readable"].notna().any():
-        totals["Readable"] = count_of("n_readable")
         if (frame["n_readable"] < frame["n_items"]).any():
             notes.append("An unreadable reply scores zero and stays in the count.")
+        if notes or not study or study.kind != "trec":
+            totals["Readable"] = count_of("n_readable")
     by = frames.group_columns(frame)
     title = f"{origins.kind(frame)} scores" + (f" by {wording.listed(by)}" if by else "")
     ranking = frames.metrics_of(frame)
@@ -79,33 +79,28 @@ def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
     for group, part in frames.groups(real, frames.group_columns(frame)):
         if metrics := frames.metrics_of(part):
             blocks = Roster(part, study).blocks(part, metrics)
-            told = [_top(blocks[0], metrics, wording.at_depth(part), name), *_caveats(blocks, name)]
+            told = [_top(part, study, wording.at_depth(frame), name), *_caveats(blocks, name)]
             sentences += telling.within(group, told)
     if study and study.unscored:
         sentences.append(Finding(f"Not scored: {wording.listed(unscored(study, name), 3)}.", 2))
     return sentences
 
 
-def _top(block: Block, metrics: list[str], at: str, name: Callable[[str], str]) -> str:
-    ranked = {s: {row["metric"]: row for row in rows} for s, rows in block.systems.items()}
-    first = next(iter(ranked.values()))
-    metric = next(metric for metric in metrics if metric in first)
-    top = first[metric]
-    leaders = [
-        system
-        for system, own in ranked.items()
-        if metric in own and isclose(own[metric]["estimate"], top["estimate"], abs_tol=1e-12)
-    ]
-    what = wording.metric_noun(metric) + (at if metric in HEADLINE_METRICS else "")
-    items = f"On {wording.counted(top['n_items'], 'item')}, " if "n_items" in top else ""
-    who = wording.listed(map(name, leaders))
-    if len(leaders) > 1:
-        level = "are level in" if len(leaders) == len(ranked) else "share the top observed"
-        return f"{items}{who} {level} {what}: {wording.score(top['estimate'], metric)}."
-    claim = f"has the top observed {what}:" if len(ranked) > 1 else f"has a {what} of"
-    recall = first.get("recall") if metric == "complete" else None
+def _top(real: Frame, study: Study | None, at: str, name: Callable[[str], str]) -> str:
+    ranked = [*telling.main_block(real, study).values()]
+    metric = next(metric for metric in frames.metrics_of(real) if metric in ranked[0])
+    top, *tied = telling.level_with_first([own[metric] for own in ranked if metric in own])
+    noun, at = wording.metric_noun(metric), at * (metric in HEADLINE_METRICS)
+    who = wording.listed(name(row["system"]) for row in (top, *tied))
+    who = f"On {wording.counted(top['n_items'], 'item')}, {who}" if "n_items" in top else who
+    if tied:
+        level = "are level in" if len(tied) + 1 == len(ranked) else "share the top observed"
+        return f"{who} {level} {noun}{at}: {wording.score(top['estimate'], metric)}."
+    recall = ranked[0].get("recall") if metric == "complete" else None
     aside = f", with recall {wording.with_interval(recall)}" if recall else ""
-    return f"{items}{who} {claim} {wording.with_interval(top)}{aside}."
+    if len(ranked) == 1:
+        return f"{who} scores {wording.with_interval(top)} in {noun}{at}{aside}."
+    return f"{who} has the top observed {noun}{at}: {wording.with_interval(top)}{aside}."
 
 
 def _caveats(blocks: list[Block], name: Callable[[str], str]) -> Iterator[str]:

@@ -36,6 +36,8 @@ def table(frame: Frame, *, study: Study | None = None) -> Table:
 def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
     """The widest crossing in each metric, said to be untested."""
     real, name = real_rows(frame, study)
+    if study and not study.has_real_pair:
+        return []
     sentences = []
     for group, part in frames.groups(real, ["metric"]):
         row = max(records(part), key=lambda row: min(-row["gap_before"], row["gap_after"]))

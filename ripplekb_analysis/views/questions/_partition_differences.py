@@ -74,7 +74,7 @@ def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
         Finding(
             f"For {name(row['system'])}, {wording.metric_noun(row['metric'])} is "
             f"{wording.size(row['estimate'], row['metric'])} "
-            f"{'higher' if row['estimate'] > 0 else 'lower'} in {row['partition']} than in "
+            f"{telling.direction(row['estimate'])} in {row['partition']} than in "
             f"{row['other']}, which is more than the sampling of items explains.",
             abs(row["estimate"]),
         )
@@ -83,12 +83,12 @@ def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
     if len(found) or real.empty:
         return telling.first_few(sentences, "such differences")
     rows = of_metric(real[real["planned"]] if real["planned"].any() else real, None)
-    widest = telling.widest_gap(records(rows))
+    row, size, direction = telling.room(records(rows))
     text = (
         f"No difference between partitions is established, but the data leave room for one: for "
-        f"{name(widest['system'])}, {wording.metric_noun(widest['metric'])} in "
-        f"{widest['partition']} minus {widest['other']} could be {wording.gap(widest)}."
+        f"{name(row['system'])}, {wording.metric_noun(row['metric'])} could be up to {size} "
+        f"{direction} in {row['partition']} than in {row['other']}."
     )
-    if not any(real.get("could_reject", [True])):
+    if not any(rows.get("could_reject", [True])):
         text += " With so few items the test could not have rejected."
     return [text]

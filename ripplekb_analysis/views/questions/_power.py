@@ -23,8 +23,8 @@ QUESTION = Question(
 
 
 def _signed(row: Record, column: str) -> float:
-    """A detectable size as a difference from the system's own score, towards its rival's."""
-    return row[column] * np.sign(row["rival"] - row["estimate"])
+    """A detectable size as a difference from the system's own score, towards 0.5."""
+    return row[column] * np.where(row["estimate"] < 0.5, 1, -1)
 
 
 @QUESTION.as_table
@@ -91,7 +91,8 @@ def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
         text = f"{opening}, no difference in {noun} can be detected with so few items"
         if len(gaps):
             text = f"{opening}, one planned test detects a difference in {noun} of "
-            text += telling.extent(gaps, size) + ", depending on the system" * (gaps.nunique() > 1)
+            extent = telling.extent(gaps, size)
+            text += extent + ", depending on the system" * (" to " in extent)
             if len(gaps) < len(part):
                 text += f" (none for {wording.counted(len(part) - len(gaps), 'system')})"
         if len(needed := part["items_needed"].dropna()):

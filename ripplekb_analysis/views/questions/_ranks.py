@@ -5,15 +5,15 @@ from collections.abc import Callable
 import numpy as np
 
 from ..render import frames, telling, wording
-from ..render.frames import records
 from ..render.question import Frame, Question, Study, Table
-from ..render.roster import Roster
 from ..render.shapes import ITEMS, Cell, grid
 from ..render.telling import Finding, real_rows
 from ..render.wording import Record
 
 QUESTION = Question(
-    "ranks", "Who could be the best", columns=("system", "metric", "rank_low", "rank_high")
+    "ranks",
+    "Who could be the best",
+    columns=("system", "metric", "rank_low", "rank_high", "item_set"),
 )
 
 
@@ -24,9 +24,11 @@ def table(frame: Frame, *, study: Study | None = None) -> Table:
     def places(row: Record) -> str:
         return telling.extent([row["rank_low"], row["rank_high"]])
 
-    note = "A system stands behind those found ahead of it, and ahead of those found behind it."
+    notes = ["A system stands behind those found ahead of it, and ahead of those found behind it."]
+    if frame["item_set"].nunique() > 1:
+        notes.append("These places count runs on other items too, through the items they share.")
     title = "Places that the paired tests leave open"
-    return grid(title, frame, study, cell=places, totals=ITEMS, notes=[note])
+    return grid(title, frame, study, cell=places, totals=ITEMS, notes=notes)
 
 
 @QUESTION.as_findings
@@ -36,48 +38,52 @@ def findings(
     """Who leads and how sure that is. ``estimates``, from ``estimate``, adds the intervals."""
     real, name = real_rows(frame, study)
     intervals = {} if estimates is None else telling.by_system(estimates)
-    order = Roster(frame, study).order
 
     def score(row: Record) -> str:
         known = intervals.get(row["system"], {}).get(row["metric"])
         return wording.with_interval(known or {**row, "conf_low": np.nan, "conf_high": np.nan})
 
+    ranked = telling.main_block(real, study)
     sentences: list[str] = []
-    for group, part in frames.groups(real[real["estimate"].notna()], ["metric"]):
-        rows = records(part)
-        rows.sort(
-            key=lambda r: (-r["n_items"], -round(r["estimate"], 12), order.get(r["system"], 0))
-        )
-        what = wording.metric_noun(group["metric"]) + wording.at_depth(part)
-        sentences.append(Finding(_standing(rows, what, name, score), 0 if sentences else 3))
+    for metric in frames.metrics_of(real):
+        if rows := [own[metric] for own in ranked.values() if metric in own]:
+            rows.sort(key=lambda row: -round(row["estimate"], 12))
+            what = wording.metric_noun(metric) + wording.at_depth(real)
+            text = _standing(rows, what, name, score)
+            if rows[0]["rank_low"] > rows[0]["best_among_peers"]:
+                apart = [name(s) for s in real["system"].unique() if s not in ranked]
+                who = "At least one of " * (len(apart) > 1) + wording.listed(apart, 3)
+                top = name(rows[0]["system"])
+                text += f" {who}, listed apart, is ahead of {top} on the items that they share."
+            sentences.append(Finding(text, 0 if sentences else 3))
     return sentences
 
 
 def _standing(rows: list[Record], what: str, name: Callable[[str], str], score: Cell) -> str:
-    """One metric's sentence, from rows that start with the top score on the most items."""
-    top, *rest = rows
+    """One metric's sentence about systems on the same items, whose rows start with the top one."""
+    leaders = telling.level_with_first(rows)
+    top, rest = rows[0], rows[len(leaders) :]
     items = wording.counted(top["n_items"], "item")
+    who = wording.listed(name(row["system"]) for row in leaders)
 
     def told(row: Record) -> str:
-        fewer = f" on {wording.counted(row['n_items'], 'item')}" * (row["n_items"] < top["n_items"])
-        return f"{name(row['system'])} at {score(row)}{fewer}"
+        return f"{name(row['system'])} at {score(row)}"
 
-    who = name(top["system"])
     if not rest:
-        return f"On {items}, {who} has a {what} of {score(top)}."
-    if top["rank_high"] == 1:
+        verb = "each score" if len(rows) > 1 else "scores"
+        return f"On {items}, {who} {verb} {score(top)} in {what}."
+    if top["worst_among_peers"] == 1:
+        others = "other system" + " on those items" * (top["n_systems"] > len(rows))
         return (
             f"{who} leads in {what}, with {score(top)} on {items}, and paired tests put it ahead "
-            f"of every other system. Next is {told(rest[0])}."
+            f"of every {others}. Next is {told(rest[0])}."
         )
-    rivals = wording.listed((told(row) for row in rest if row["rank_low"] == 1), 3)
-    opening = f"On {items}, {who} has the top observed {what}, {score(top)}"
-    if top["rank_low"] > 1:
-        return f"{opening}, but is behind on shared items; the best could be {rivals or 'another'}."
-    if all(row["rank_low"] == 1 for row in rest) and len(rest) > 1:
-        return (
-            f"{opening}, but paired tests tell no two systems apart; the last is {told(rest[-1])}."
-        )
-    if rivals:
-        return f"{opening}, but paired tests name no single leader: {rivals} could be the best too."
-    return f"{opening}. Paired tests put every other system behind some rival, but not this one."
+    verb = "share" if len(leaders) > 1 else "has"
+    opening = f"On {items}, {who} {verb} the top observed {what}, {score(top)}"
+    rivals = [told(row) for row in rest if row["best_among_peers"] == 1]
+    if not rivals:
+        return f"{opening}, and paired tests rule out every other system as the best."
+    if len(rivals) == len(rest) and len(rows) > 2:
+        return f"{opening}, but paired tests tell no two systems apart; the last is {rivals[-1]}."
+    others = wording.listed(rivals, 3)
+    return f"{opening}, but paired tests name no single leader: {others} could be the best too."

@@ -38,20 +38,21 @@ def figure(
 
 @QUESTION.as_findings
 def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
-    """The system of highest recall among those whose completion lies well below it."""
+    """The ranked system of highest recall among those that find most, yet complete far fewer."""
     real, name = real_rows(frame, study)
     if frames.group_columns(real):
         return []
     scores = [
         (own["recall"]["estimate"], own["complete"]["estimate"], system)
-        for system, own in telling.by_system(real).items()
+        for system, own in telling.main_block(real, study).items()
         if {*HEADLINE_METRICS} <= own.keys()
     ]
-    if not (apart := [one for one in scores if one[0] - one[1] >= _LEAST_GAP]):
+    if not (apart := [one for one in scores if one[0] > 0.5 and one[0] - one[1] >= _LEAST_GAP]):
         return []
-    recall, complete, system = max(apart)
+    recall, complete, system = max(apart, key=lambda one: one[0])
     text = (
-        f"Finding most is not finding all: {name(system)} finds {wording.percent(recall)} of the "
-        f"affected units on average, but all of them in {wording.percent(complete)} of items."
+        f"Finding most is not finding all{wording.at_depth(real)}: {name(system)} finds "
+        f"{wording.percent(recall)} of the affected units on average, but all of them in "
+        f"{wording.percent(complete)} of items."
     )
     return [Finding(text, recall * (recall - complete))]

@@ -43,4 +43,4 @@ def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
             f"{wording.with_interval(far)} at {wording.hops(far['hops'])}."
         )
     none = "No real system's recall clearly changes with distance from the edit."
-    return telling.first_few(sentences, "such systems") or [none] * bool(len(real))
+    return telling.first_few(sentences, "such systems") or [none] * (real["hops"].nunique() > 2)

@@ -42,9 +42,10 @@ def table(frame: Frame, *, study: Study | None = None) -> Table:
         columns[f"Difference in {noun}"] = difference(metric)
         columns[f"Adjusted p, {noun}"] = p_of(f"{metric}_p_adjusted")
     columns["Reversal"] = lambda row: "firm" if row["firm"] else "hint"
-    by = ["partition"] if "partition" in frame else []
+    by = frames.group_columns(frame)
     return listing(
-        "Reversals between recall and completion" + (", in each partition" if by else ""),
+        "Reversals between recall and completion"
+        + (f", in each {wording.listed(by)}" if by else ""),
         frame,
         study,
         columns,
@@ -81,7 +82,7 @@ def figure(frame: Frame, *, study: Study | None = None, ax: Axes | None = None) 
 def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
     """The firm reversals. Hints stay in the table."""
     real, name = real_rows(frame, study)
-    by = ["partition"] if "partition" in frame else []
+    by = frames.group_columns(frame)
     if study and not study.has_real_pair:
         return []
     sentences = []
@@ -97,6 +98,6 @@ def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
             for row in sorted(records(part), key=lambda row: row["complete_difference"])
         )
         sentences += telling.within(group, told)
-    where = " in any partition" if by else ""
+    where = f" in any {wording.listed(by)}" if by else ""
     none = f"No pair of systems is firmly reversed between recall and completion{where}."
     return telling.first_few(sentences, "firm reversals") or [none]

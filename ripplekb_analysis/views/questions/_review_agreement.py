@@ -36,7 +36,7 @@ def table(frame: Frame, *, study: Study | None = None) -> Table:
             for row in rows
         )
     header = ["Between", "Judgements", "Agreement", "Cohen's kappa", "Items with no difference"]
-    notes = ["The key is the original one. Once it is shown, the edited sentence is not judged."]
+    notes = ["The key is the one under review. Once shown, its edited sentence is not judged."]
     return Table("Agreement in the review of the key", frame, header, body, notes)
 
 
@@ -47,7 +47,7 @@ def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
     for row in records(frame[frame["stage"] == "blind"]):
         share = f"{row['items_identical']:,} of {wording.counted(row['n_items'], 'item')}"
         told.append(
-            f"Blind, {row['reviewer']} recovered exactly the original key in {share}."
+            f"Blind, {row['reviewer']} recovered exactly the key under review in {share}."
             if pd.isna(row["other"])
             else f"Blind, {row['reviewer']} and {row['other']} marked the same units in {share} "
             f"(Cohen's kappa over units: {wording.score(row['kappa'])})."

@@ -17,11 +17,6 @@ QUESTION = Question(
 )
 
 
-def _turned(frame: Frame) -> pd.Series:
-    """The findings whose difference has the other sign on the subset."""
-    return frame["finding"] & frame["sign_flipped"]
-
-
 @QUESTION.as_table
 def table(frame: Frame, *, study: Study | None = None) -> Table:
     """The verdicts that change on a subset. The table's data also holds those that stay."""
@@ -83,30 +78,28 @@ def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
     real, name = real_rows(frame, study)
 
     def named(rows: Frame) -> str:
-        return wording.listed(
-            (
-                f"{name(r['system'])} against {name(r['baseline'])} in {wording.claim(r)}".replace(
-                    "in reversal", "as a reversal"
-                )
-                for r in records(rows)
-            ),
-            2,
-        )
+        told = []
+        for row in records(rows):
+            turned = not row["finding"] and row["after"] == "lower"
+            pair = (row["system"], row["baseline"])[:: -1 if turned else 1]
+            told.append(wording.conclusion(row, *map(name, pair)))
+        return wording.listed(told, 2)
 
     sentences: list[str] = []
     for group, part in frames.groups(real, ["scenario"]):
         scenario = group["scenario"]
         opening = scenario.capitalize() if scenario.startswith("without") else f"On the {scenario}"
         gone = part["after"] == "not compared"
-        left, turned = part[~gone], part[~gone & _turned(part)]
+        left = part[~gone]
         found = left[left["finding"]]
         parts = []
         if len(found):
             held = int((~found["changed"]).sum())
-            verb = "holds" if held == 1 else "hold"
-            parts.append(f"{held:,} of {wording.counted(len(found), 'finding')} {verb}")
-        if len(lost := found[found["changed"] & ~_turned(found)]):
-            parts.append(f"no longer established, though of the same sign: {named(lost)}")
+            tally = f"{held:,} of {len(found):,} findings {'holds' if held == 1 else 'hold'}"
+            alone = "the one finding " + ("holds" if held else "does not hold")
+            parts.append(tally if len(found) > 1 else alone)
+        if len(lost := found[found["changed"] & ~found["sign_flipped"]]):
+            parts.append(f"no longer established: {named(lost)}")
         if len(new := left[left["changed"] & ~left["finding"]]):
             parts.append(f"found only there: {named(new)}")
         if untested := int((gone & part["finding"]).sum()):
@@ -121,7 +114,7 @@ def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
                 f"{wording.difference(row['estimate_after'], row['metric'])} there.",
                 1,
             )
-            for row in records(turned)
+            for row in records(found[found["sign_flipped"]])
         )
         sentences += telling.first_few(flips, "such flips")
     return sentences

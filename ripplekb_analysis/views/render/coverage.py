@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
-import numpy as np
 import pandas as pd
 
+from ...diagnostics.partition_roles import partitions_by_system
 from ...items import NO_PARTITION
 from ...study import Study
 from .wording import Record, counted, listed
@@ -74,12 +74,7 @@ def _absent(frame: pd.DataFrame, study: Study | None) -> dict[str, pd.Series]:
 
 def _scored_partitions(frame: pd.DataFrame, study: Study) -> list[str]:
     """The partitions on which some row's system, and its baseline if it has one, was scored."""
-    if study.table is None:
-        names = study.key.items["partition"].unique()
-        codes = study.key.partition_codes
-        ran = {s: {*names[np.unique(codes[r.answers["item"]])]} for s, r in study.runs.items()}
-    else:
-        ran = {s: {*own} for s, own in study.table.groupby("system")["partition"].unique().items()}
+    ran = partitions_by_system(study)
     pairs = {*zip(frame["system"], frame.get("baseline", frame["system"]), strict=True)}
     scored = {name for one, other in pairs for name in ran.get(one, set()) & ran.get(other, set())}
     return [name for name in study.partitions if name in scored]

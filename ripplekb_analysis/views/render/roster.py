@@ -59,7 +59,8 @@ class Roster:
 
     def notes(self, frame: pd.DataFrame, own: Sequence[str] = ()) -> list[str]:
         """A view's own notes, then how the frame was made and what the marks in use mean."""
-        notes = [*own, *settings(frame)]
+        has_replies = not self._study or self._study.kind != "trec"
+        notes = [*own, *settings(frame if has_replies else frame.assign(parser=None))]
         if not self.is_reference:
             notes += coverage_notes(frame, self._study, self.label)
         if self.post_hoc and not any("marked †" in note for note in own):
@@ -96,11 +97,11 @@ class Roster:
     def _headline_order(
         self, study: Study, budget: float | None, k: int | None, parser: str
     ) -> dict[str, int]:
+        if not study.systems:
+            return {}
         try:
-            scores = score(study, budget=budget, k=k, parser=parser) if study.systems else None
+            scores = score(study, budget=budget, k=k, parser=parser)
         except UnsupportedError:  # a scored table that holds other settings
-            scores = None
-        if scores is None:
             return {}
         per_item = scores.groupby(["system", "item_id"], sort=False)[["complete", "recall"]].mean()
         means = per_item.groupby("system").mean().round(12).fillna(0)

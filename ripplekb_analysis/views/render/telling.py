@@ -8,7 +8,7 @@ import pandas as pd
 
 from ...study import Study
 from . import wording
-from .frames import alpha, group_label, records, require
+from .frames import alpha, group_label, metrics_of, records, require
 from .roster import Roster
 from .wording import Record
 
@@ -37,6 +37,18 @@ def real_rows(
     require(frame, columns, source)
     roster = Roster(frame, study)
     return roster.in_order(roster.real(frame)), roster.label
+
+
+def main_block(real: pd.DataFrame, study: Study | None) -> dict[str, dict[str, Record]]:
+    """The systems that the headline table ranks, in its order, with their row for each metric."""
+    blocks = Roster(real, study).blocks(real, metrics_of(real))
+    ranked = blocks[0].systems if blocks else {}
+    return {system: {row["metric"]: row for row in rows} for system, rows in ranked.items()}
+
+
+def level_with_first(rows: Sequence[Record]) -> list[Record]:
+    """The rows whose estimate is the first one's."""
+    return [row for row in rows if abs(row["estimate"] - rows[0]["estimate"]) <= 1e-12]
 
 
 def by_system(frame: pd.DataFrame, column: str = "metric") -> dict[str, dict[Any, Record]]:
@@ -80,9 +92,19 @@ def widening(frame: pd.DataFrame, n_looks: int) -> float:
     return z(alpha(frame) / 2 / max(n_looks, 1)) / z(alpha(frame) / 2)
 
 
-def widest_gap(rows: Iterable[Record]) -> Record:
-    """The difference whose interval reaches furthest from zero."""
-    return max(rows, key=lambda row: max(row["conf_high"], -row["conf_low"]))
+def room(rows: Iterable[Record]) -> tuple[Record, str, str]:
+    """The difference whose interval reaches furthest from zero, how far, and in which direction.
+
+    Its other end is not told: as the pick of many, it may well exclude zero by chance.
+    """
+    row = max(rows, key=lambda row: round(max(row["conf_high"], -row["conf_low"]), 12))
+    far = max(row["conf_high"], row["conf_low"], key=abs)
+    return row, wording.size(far, row["metric"]), direction(far)
+
+
+def direction(difference: float) -> str:
+    """The word for the sign of a difference."""
+    return "higher" if difference > 0 else "lower"
 
 
 def extent(values: Iterable[float], show: Callable[[float], str] = wording.count) -> str:

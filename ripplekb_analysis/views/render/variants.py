@@ -1,7 +1,5 @@
 """Views of scores before and after a change, such as pinning the edit or stripping fences."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 import pandas as pd
@@ -10,6 +8,7 @@ from ...study import Study
 from .. import render
 from . import wording
 from .frames import ESTIMATE_COLUMNS, records
+from .question import Axes
 from .shapes import grid
 from .table import Table
 from .telling import Finding, by_system, first_few
@@ -54,9 +53,9 @@ def figure(
     title: str,
     frame: pd.DataFrame,
     study: Study | None,
-    ax: render.Axes | None,
+    ax: Axes | None,
     note: str = "On the right: the paired change.",
-) -> render.Axes:
+) -> Axes:
     """One metric before and after, with the paired change in the margin."""
     frame = frame[frame["variant"] != "extract change"]
     levels = with_change(frame, frame["variant"] == "change")
@@ -94,5 +93,6 @@ def findings(
     ]
     told.sort(key=lambda finding: -finding.weight)
     if not told and len(real):
-        return [f"{action} leaves every real system's recall and completion as shown."]
+        by = " by as much as one point in a hundred" * any_moved(real)
+        return [f"{action} changes no real system's score{by}."]
     return first_few(told, "systems that it changes")

@@ -151,7 +151,7 @@ def depth(frame: pd.DataFrame) -> str:
 def at_depth(frame: pd.DataFrame) -> str:
     """The depth inside a sentence, such as `` at 3G``; nothing for the usual 2G."""
     at = depth(frame).removeprefix("@")
-    return "" if at in ("", "2G") else f" at {at}" if at.endswith("G") else f" in the top {at}"
+    return "" if at in ("", "2G") else f" at {at}" if at.endswith("G") else f" at depth {at}"
 
 
 def metric_label(metric: str, at: str = "") -> str:
@@ -200,3 +200,10 @@ def stated_percent(share: float | None) -> str:
 def claim(row: Record) -> str:
     """What a conclusion about two systems concerns: a metric, or a reversal."""
     return "reversal" if row["claim"] == "reversal" else metric_noun(row["metric"])
+
+
+def conclusion(row: Record, leader: str, other: str) -> str:
+    """A conclusion about two named systems, inside a sentence."""
+    if row["claim"] == "reversal":
+        return f"the reversal between {leader} and {other}"
+    return f"the lead of {leader} over {other} in {claim(row)}"
