@@ -7,8 +7,6 @@ from ..render import telling, wording
 from ..render.frames import ESTIMATE_COLUMNS, of_metric, records
 from ..render.question import Axes, Frame, Question, Study, Table
 from ..render.shapes import grid
-from ..render.telling import real_rows
-from ..render.wording import Record
 
 _MOST_BUDGETS = 5
 _MOST_RINGS = 25
@@ -90,7 +88,7 @@ def figure(
     )
 
 
-def _crossing(change: Record, scores: dict[tuple, float]) -> tuple[float, float]:
+def _crossing(change: wording.Record, scores: dict[tuple, float]) -> tuple[float, float]:
     """Where the two systems' lines meet between the budgets of a change."""
     one, other = change["system"], change["baseline"]
     first, last = change["budget_before"], change["budget_after"]
@@ -105,7 +103,7 @@ def _crossing(change: Record, scores: dict[tuple, float]) -> tuple[float, float]
 @QUESTION.as_findings
 def findings(frame: Frame, *, study: Study | None = None, target: float = 0.9) -> list[str]:
     """The budget at which each system completes a ``target`` share of items."""
-    real, name = real_rows(frame, study)
+    real, name = telling.real_rows(frame, study)
     reached, short, deepest = [], [], float(frame["budget"].max())
     for system, own in telling.by_system(real[real["metric"] == "complete"], "budget").items():
         if enough := [budget for budget, row in own.items() if row["estimate"] >= target - 1e-12]:

@@ -7,12 +7,9 @@ import pandas as pd
 
 from .. import render
 from ..render import frames, telling, wording
-from ..render.frames import records
 from ..render.question import Axes, Frame, Question, Study, Table
 from ..render.roster import Roster
 from ..render.shapes import ITEMS, Cell, count_of, listing
-from ..render.telling import real_rows
-from ..render.wording import Record
 
 QUESTION = Question(
     "calibrate_cutoff",
@@ -22,7 +19,7 @@ QUESTION = Question(
 )
 
 
-def _completion(row: Record) -> Record:
+def _completion(row: wording.Record) -> wording.Record:
     return frames.as_estimate(row, "complete", "complete", "conf")
 
 
@@ -63,7 +60,7 @@ def figure(frame: Frame, *, study: Study | None = None, ax: Axes | None = None) 
     """Held-out completion at each calibrated cutoff, from ``diagnostics.calibrate_cutoff``."""
     return render.dots(
         "Does a calibrated cutoff meet its target?",
-        pd.DataFrame(map(_completion, records(frame))).rename(columns={"k": "cutoff"}),
+        pd.DataFrame(map(_completion, frames.records(frame))).rename(columns={"k": "cutoff"}),
         study,
         ax,
         axis_label="Completion on held-out items",
@@ -76,11 +73,11 @@ def figure(frame: Frame, *, study: Study | None = None, ax: Axes | None = None) 
 @QUESTION.as_findings
 def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
     """The shallowest cutoff that meets the target, and who has none."""
-    real, name = real_rows(frame, study)
+    real, name = telling.real_rows(frame, study)
     target = f"a target of {wording.stated_percent(wording.only(frame, 'target'))} completion"
     finite = real[np.isfinite(real["k"])]
     sentences = []
-    for row in records(finite[finite["k"] == finite["k"].min()]):
+    for row in frames.records(finite[finite["k"] == finite["k"].min()]):
         text = (
             f"For {target}, {name(row['system'])} is calibrated to read "
             f"{wording.counted(row['k'], 'sentence')} per edit"

@@ -9,12 +9,9 @@ from ...diagnostics.requirements import require_real_pair
 from ...errors import UnsupportedError
 from .. import render
 from ..render import frames, pairs, telling, wording
-from ..render.frames import PAIR_COLUMNS, of_metric, records
 from ..render.question import Axes, Frame, Question, Study, Table
 from ..render.roster import Roster
 from ..render.shapes import ITEMS, Cell, listing, p_of
-from ..render.telling import real_rows
-from ..render.wording import Record
 
 _MOST_PAIRS = 45
 _CAVEATS = {
@@ -33,7 +30,7 @@ QUESTION = Question(
     "comparisons",
     "Paired differences",
     "compare",
-    columns=PAIR_COLUMNS,
+    columns=frames.PAIR_COLUMNS,
     check=lambda study: require_real_pair(study, "A comparison"),
     caveat=_caveat,
 )
@@ -44,7 +41,7 @@ def table(frame: Frame, *, study: Study | None = None) -> Table:
     """Paired differences, from ``compare``. Of very many pairs it shows the leader's."""
     level, by = frames.alpha(frame), ["metric", *frames.group_columns(frame)]
 
-    def verdict(row: Record) -> str:
+    def verdict(row: wording.Record) -> str:
         if row["finding"]:
             return telling.direction(row["estimate"])
         return "tentative" if row["p_adjusted"] < level else ""
@@ -70,7 +67,7 @@ def table(frame: Frame, *, study: Study | None = None) -> Table:
     if frame.empty:
         notes = ["A comparison needs two systems, both real or both scripted."]
     elif len(frame[["system", "baseline"]].drop_duplicates()) > _MOST_PAIRS:
-        leader = _leader(of_metric(roster.real(frame), None), study)
+        leader = _leader(frames.of_metric(roster.real(frame), None), study)
         shown = shown[(shown["system"] == leader) | (shown["baseline"] == leader)]
         notes += ["Only the leader's pairs are shown; the CSV has all."] * (len(shown) < len(frame))
     if roster.order and frame["baseline"].nunique() > 1 and len(shown):
@@ -90,7 +87,7 @@ def figure(
     """
     if frame.empty:
         raise UnsupportedError("A comparison needs two systems that share items.")
-    frame = of_metric(frame, metric)
+    frame = frames.of_metric(frame, metric)
     title = f"Paired differences in {wording.metric_noun(frame['metric'].iloc[0])}"
     notes = ["* marks a difference that both the corrected test and the interval support."]
     if "n_items" in frame and (shared := frame["n_items"]).nunique() > 1:
@@ -104,7 +101,7 @@ def figure(
 @QUESTION.as_findings
 def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
     """How many pairs differ, where the top system stands, and what the data leave open."""
-    real, name = real_rows(frame, study)
+    real, name = telling.real_rows(frame, study)
     by = ["metric", *frames.group_columns(frame)]
     sentences = []
     for group, part in frames.groups(real[real["p_adjusted"].notna()], by):
@@ -138,7 +135,7 @@ def _leader(tests: Frame, study: Study | None) -> str | None:
 
 def _some_differ(tests: Frame, study: Study | None, name: Callable[[str], str]) -> str:
     leader, both = str(_leader(tests, study)), _both_ways(tests)
-    own = records(both[both["system"] == leader])
+    own = frames.records(both[both["system"] == leader])
     standing = {
         "ahead of": [name(r["baseline"]) for r in own if r["finding"] and r["estimate"] > 0],
         "behind": [name(r["baseline"]) for r in own if r["finding"] and r["estimate"] < 0],
@@ -153,7 +150,7 @@ def _some_differ(tests: Frame, study: Study | None, name: Callable[[str], str]) 
 
 
 def _none_differ(tests: Frame, name: Callable[[str], str]) -> str:
-    rows = records(tests)
+    rows = frames.records(tests)
     row, size, direction = telling.room(rows)
     upper, lower = (row["system"], row["baseline"])[:: 1 if direction == "higher" else -1]
     text = (

@@ -4,7 +4,6 @@ from .. import render
 from ..render import telling, wording
 from ..render.question import Axes, Frame, Question, Study, Table
 from ..render.shapes import grid
-from ..render.telling import Finding, real_rows
 
 _NOTES = (
     "Exact copying is the share of the affected units found whose text is unaltered.",
@@ -36,7 +35,7 @@ def figure(frame: Frame, *, study: Study | None = None, ax: Axes | None = None) 
 @QUESTION.as_findings
 def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
     """Where each system's numbers go, the largest loss first."""
-    real, name = real_rows(frame, study)
+    real, name = telling.real_rows(frame, study)
     told = []
     for system, own in telling.by_system(real).items():
         share = {metric: row["estimate"] for metric, row in own.items()}
@@ -44,7 +43,7 @@ def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
         if "copy_exact" not in share:  # it found nothing, or a scored table does not say
             if "numeric_span" in share:
                 text = f"returns {shown['numeric_span']} of the numbers in affected units intact"
-                told.append(Finding(f"{name(system)} {text}."))
+                told.append(telling.Finding(f"{name(system)} {text}."))
             continue
         text = (
             f"{name(system)} copies the text exactly for {shown['copy_exact']} of the units found"
@@ -59,5 +58,5 @@ def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
             # Missed numbers matter here only as far as exact copying hides them.
             hidden = share["numbers_missed"] * share["copy_exact"] * (share["copy_exact"] > 0.9)
             weight = share["numbers_altered"] + hidden / 3
-        told.append(Finding(f"{text}.", weight))
+        told.append(telling.Finding(f"{text}.", weight))
     return telling.first_few(sorted(told, key=lambda finding: -finding.weight), "systems")

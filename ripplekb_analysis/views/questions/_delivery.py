@@ -10,7 +10,6 @@ from ..render import telling, wording
 from ..render.frames import ESTIMATE_COLUMNS
 from ..render.question import Axes, Frame, Question, Study, Table
 from ..render.shapes import grid
-from ..render.telling import real_rows
 
 
 def _lost(frame: Frame) -> pd.Series:
@@ -56,7 +55,7 @@ def figure(frame: Frame, *, study: Study | None = None, ax: Axes | None = None) 
 @QUESTION.as_findings
 def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
     """Who has the most unreadable replies, and why."""
-    real, name = real_rows(frame, study)
+    real, name = telling.real_rows(frame, study)
     lost = real[_lost(real)].sort_values("count", ascending=False, kind="stable")
     told = []
     for system, own in telling.by_system(lost).items():

@@ -5,7 +5,6 @@ from ..render import telling, wording
 from ..render.frames import ESTIMATE_COLUMNS
 from ..render.question import Axes, Frame, Question, Study, Table
 from ..render.shapes import ITEMS, grid
-from ..render.telling import real_rows
 
 _CAUSES = {
     "downstream_only": "misses only downstream units",
@@ -45,7 +44,7 @@ def figure(frame: Frame, *, study: Study | None = None, ax: Axes | None = None) 
 @QUESTION.as_findings
 def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
     """Each system's commonest cause of an incomplete item."""
-    real, name = real_rows(frame, study)
+    real, name = telling.real_rows(frame, study)
     return [
         f"For {systems}, an incomplete item most often {_CAUSES[cause]}."
         for cause, systems in telling.commonest(real[real["metric"] != "complete"], name).items()

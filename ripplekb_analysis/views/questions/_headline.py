@@ -12,7 +12,6 @@ from ..render.question import Axes, Frame, Question, Study, Table
 from ..render.roster import Block, Roster
 from ..render.shapes import ITEMS, count_of, grid
 from ..render.telling import Finding, real_rows
-from ..render.wording import Record
 
 QUESTION = Question(
     "headline", "Scores", "estimate", figure_name="intervals", chance="diagnostics.chance"
@@ -104,7 +103,7 @@ def _top(real: Frame, study: Study | None, at: str, name: Callable[[str], str]) 
 
 
 def _caveats(blocks: list[Block], name: Callable[[str], str]) -> Iterator[str]:
-    def first(own: list[Record]) -> Record:
+    def first(own: list[wording.Record]) -> wording.Record:
         return next((row for row in own if row["metric"] == "complete"), own[0])
 
     firsts = [[first(own) for own in block.systems.values()] for block in blocks]

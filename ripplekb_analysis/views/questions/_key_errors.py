@@ -6,11 +6,9 @@ import pandas as pd
 
 from .. import render
 from ..render import frames, wording
-from ..render.frames import ESTIMATE_COLUMNS, of_metric, records
 from ..render.question import Axes, Frame, Question, Study, Table
 from ..render.shapes import grid
 from ..render.telling import real_rows
-from ..render.wording import Record
 
 _SPREAD = (
     "These errors are simulated, not found. Their ranges show how far single wrong keys spread."
@@ -18,12 +16,12 @@ _SPREAD = (
 QUESTION = Question(
     "key_errors",
     "Errors in the key",
-    columns=(*ESTIMATE_COLUMNS, "error", "share", "order_kept"),
+    columns=(*frames.ESTIMATE_COLUMNS, "error", "share", "order_kept"),
     explorable=False,
 )
 
 
-def _error(row: Record) -> str:
+def _error(row: wording.Record) -> str:
     share = wording.stated_percent(row["share"])
     names = {"none": "as given", "units added": f"{share} more affected units"}
     return names.get(row["error"], f"{share} of {row['error']}")
@@ -33,7 +31,7 @@ def _error(row: Record) -> str:
 def table(frame: Frame, *, study: Study | None = None) -> Table:
     """Scores and ranks under supposed errors in the key, from ``diagnostics.key_errors``."""
 
-    def cell(row: Record) -> str:
+    def cell(row: wording.Record) -> str:
         text = wording.with_interval(row)
         if pd.notna(row["rank"]):
             text += f" · rank {wording.count(row['rank'])}"
@@ -42,7 +40,7 @@ def table(frame: Frame, *, study: Study | None = None) -> Table:
         return text
 
     notes = [_SPREAD, "Kept is the share of those keys under which a system holds its rank."]
-    shown = frame.drop(columns=["error", "share"]).assign(key=[*map(_error, records(frame))])
+    shown = frame.drop(columns=["error", "share"]).assign(key=[*map(_error, frames.records(frame))])
     table = grid("Scores if the key were wrong", shown, study, down="key", cell=cell, notes=notes)
     return replace(table, data=frame)
 
@@ -52,7 +50,7 @@ def figure(
     frame: Frame, *, study: Study | None = None, ax: Axes | None = None, metric: str | None = None
 ) -> Axes:
     """Completion, or ``metric``, under simulated errors, from ``diagnostics.key_errors``."""
-    frame = of_metric(frame, metric)
+    frame = frames.of_metric(frame, metric)
     signed = frame["share"].fillna(0).where(frame["error"] != "edges dropped", -frame["share"])
     shares = sorted(signed.unique())
     ticks = {
@@ -79,7 +77,7 @@ def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
     given = real[real["error"] == "none"].set_index("system")["estimate"]
     sentences = []
     for _, part in frames.groups(real[real["error"] != "none"], ["error"]):
-        rows = records(part[part["share"] == part["share"].max()])
+        rows = frames.records(part[part["share"] == part["share"].max()])
         moved = max(rows, key=lambda row: abs(row["estimate"] - given[row["system"]]))
         leader = max(rows, key=lambda row: (row["n_items"], given[row["system"]]))
         text = (

@@ -5,7 +5,6 @@ from ..render import telling, wording
 from ..render.frames import CAPTION, ESTIMATE_COLUMNS
 from ..render.question import Axes, Frame, Question, Study, Table
 from ..render.shapes import grid
-from ..render.telling import real_rows
 
 _MISSES = {
     "ranked_low": "ranked below the cutoff",
@@ -39,7 +38,7 @@ def figure(frame: Frame, *, study: Study | None = None, ax: Axes | None = None) 
 @QUESTION.as_findings
 def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
     """How each system most often misses a unit."""
-    real, name = real_rows(frame, study)
+    real, name = telling.real_rows(frame, study)
     counts = real.groupby(["system", "metric"], observed=True, as_index=False)["count"].sum()
     return [
         f"For {systems}, a missed unit is most often {_MISSES[cause]}."

@@ -1,11 +1,9 @@
 """Where does one system overtake another as the budget grows?"""
 
 from ..render import frames, wording
-from ..render.frames import records
 from ..render.question import Frame, Question, Study, Table
 from ..render.shapes import Cell, listing
 from ..render.telling import real_rows
-from ..render.wording import Record
 
 QUESTION = Question(
     "order_changes",
@@ -15,7 +13,7 @@ QUESTION = Question(
 )
 
 
-def _between(row: Record) -> str:
+def _between(row: wording.Record) -> str:
     return f"{row['budget_before']:g}G and {row['budget_after']:g}G"
 
 
@@ -40,7 +38,7 @@ def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
         return []
     sentences = []
     for group, part in frames.groups(real, ["metric"]):
-        row = max(records(part), key=lambda row: min(-row["gap_before"], row["gap_after"]))
+        row = max(frames.records(part), key=lambda row: min(-row["gap_before"], row["gap_after"]))
         sentences.append(
             f"In observed {wording.metric_noun(group['metric'])}, {name(row['system'])} passes "
             f"{name(row['baseline'])} between {_between(row)}; no crossing is tested."

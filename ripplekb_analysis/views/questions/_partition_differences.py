@@ -8,8 +8,6 @@ from ..render.frames import CAPTION, ESTIMATE_COLUMNS, of_metric, records
 from ..render.question import Axes, Frame, Question, Study, Table
 from ..render.roster import Roster
 from ..render.shapes import Cell, listing, p_of
-from ..render.telling import Finding, real_rows
-from ..render.wording import Record
 
 QUESTION = Question(
     "partition_differences",
@@ -19,7 +17,7 @@ QUESTION = Question(
 )
 
 
-def _pair(row: Record) -> str:
+def _pair(row: wording.Record) -> str:
     return f"{row['partition']} − {row['other']}"
 
 
@@ -67,11 +65,11 @@ def figure(
 @QUESTION.as_findings
 def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
     """The differences that are findings, the planned contrast first, or the gap left open."""
-    real, name = real_rows(frame, study)
+    real, name = telling.real_rows(frame, study)
     real = real[real["p_adjusted"].notna()]
     found = real[real["finding"]].sort_values(["planned", "p_adjusted"], ascending=[False, True])
     sentences = (
-        Finding(
+        telling.Finding(
             f"For {name(row['system'])}, {wording.metric_noun(row['metric'])} is "
             f"{wording.size(row['estimate'], row['metric'])} "
             f"{telling.direction(row['estimate'])} in {row['partition']} than in "

@@ -4,10 +4,8 @@ from ...diagnostics import requirements
 from .. import render
 from ..render import frames, telling, wording
 from ..render.extremes import clear_gaps
-from ..render.frames import ESTIMATE_COLUMNS, of_metric
 from ..render.question import Axes, Frame, Question, Study, Table
 from ..render.shapes import ITEMS, grid
-from ..render.telling import real_rows
 
 _TITLE = "Computed scores in each partition"
 _MOST_COLUMNS = 6
@@ -15,7 +13,7 @@ QUESTION = Question(
     "partitions",
     "By partition",
     "estimate",
-    columns=(*ESTIMATE_COLUMNS, "partition"),
+    columns=(*frames.ESTIMATE_COLUMNS, "partition"),
     keywords={"by": "partition"},
     chance="diagnostics.chance",
     check=lambda study: requirements.require(
@@ -47,18 +45,18 @@ def figure(
     chance: Frame | None = None,
 ) -> Axes:
     """Completion, or ``metric``, in each partition. ``chance`` is the pooled level."""
-    frame = of_metric(frame, metric)
+    frame = frames.of_metric(frame, metric)
     return render.dots(_TITLE, frame, study, ax, series="partition", rank_by=(), chance=chance)
 
 
 @QUESTION.as_findings
 def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
     """The clear gaps in completion. ``partition_differences`` tests every gap."""
-    real, name = real_rows(frame, study)
+    real, name = telling.real_rows(frame, study)
     sentences = (
         f"For {name(low['system'])}, {wording.metric_noun(low['metric'])} runs from "
         f"{wording.with_interval(low)} in {low['partition']} to {wording.with_interval(high)} in "
         f"{high['partition']}."
-        for high, low in clear_gaps(of_metric(real, None))
+        for high, low in clear_gaps(frames.of_metric(real, None))
     )
     return telling.first_few(sentences, "such systems")

@@ -7,12 +7,9 @@ import pandas as pd
 
 from .. import render
 from ..render import frames, pairs, telling, wording
-from ..render.frames import of_metric
 from ..render.question import Axes, Frame, Question, Study, Table
 from ..render.roster import Roster
 from ..render.shapes import Cell, count_of, listing
-from ..render.telling import real_rows
-from ..render.wording import Record
 
 QUESTION = Question(
     "power",
@@ -22,7 +19,7 @@ QUESTION = Question(
 )
 
 
-def _signed(row: Record, column: str) -> float:
+def _signed(row: wording.Record, column: str) -> float:
     """A detectable size as a difference from the system's own score, towards 0.5."""
     return row[column] * np.where(row["estimate"] < 0.5, 1, -1)
 
@@ -62,7 +59,7 @@ def figure(
     frame: Frame, *, study: Study | None = None, ax: Axes | None = None, metric: str | None = None
 ) -> Axes:
     """The nearest rival that each system could be told from, in completion or ``metric``."""
-    frame = of_metric(frame, metric)
+    frame = frames.of_metric(frame, metric)
     columns = {"detectable": "One planned test", "detectable_adjusted": "Corrected for all pairs"}
     signed = frame.assign(**{name: _signed(frame, name) for name in columns})
     target = wording.stated_percent(wording.only(frame, "target"))
@@ -82,7 +79,7 @@ def figure(
 @QUESTION.as_findings
 def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
     """The range of detectable differences, and of items needed."""
-    real, _ = real_rows(frame, study)
+    real, _ = telling.real_rows(frame, study)
     opening = f"With {wording.stated_percent(wording.only(frame, 'target'))} power"
     sentences = []
     for group, part in frames.groups(real, ["metric"]):

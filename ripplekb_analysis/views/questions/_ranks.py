@@ -7,7 +7,6 @@ import numpy as np
 from ..render import frames, telling, wording
 from ..render.question import Frame, Question, Study, Table
 from ..render.shapes import ITEMS, Cell, grid
-from ..render.telling import Finding, real_rows
 from ..render.wording import Record
 
 QUESTION = Question(
@@ -36,7 +35,7 @@ def findings(
     frame: Frame, *, study: Study | None = None, estimates: Frame | None = None
 ) -> list[str]:
     """Who leads and how sure that is. ``estimates``, from ``estimate``, adds the intervals."""
-    real, name = real_rows(frame, study)
+    real, name = telling.real_rows(frame, study)
     intervals = {} if estimates is None else telling.by_system(estimates)
 
     def score(row: Record) -> str:
@@ -55,7 +54,7 @@ def findings(
                 who = "At least one of " * (len(apart) > 1) + wording.listed(apart, 3)
                 top = name(rows[0]["system"])
                 text += f" {who}, listed apart, is ahead of {top} on the items that they share."
-            sentences.append(Finding(text, 0 if sentences else 3))
+            sentences.append(telling.Finding(text, 0 if sentences else 3))
     return sentences
 
 

@@ -6,7 +6,6 @@ from ...metrics import HEADLINE_METRICS
 from .. import render
 from ..render import frames, origins, telling, wording
 from ..render.question import Axes, Frame, Question, Study
-from ..render.telling import Finding, real_rows
 
 _LEAST_GAP = 0.1
 
@@ -39,7 +38,7 @@ def figure(
 @QUESTION.as_findings
 def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
     """The ranked system of highest recall among those that find most, yet complete far fewer."""
-    real, name = real_rows(frame, study)
+    real, name = telling.real_rows(frame, study)
     if frames.group_columns(real):
         return []
     scores = [
@@ -55,4 +54,4 @@ def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
         f"{wording.percent(recall)} of the affected units on average, but all of them in "
         f"{wording.percent(complete)} of items."
     )
-    return [Finding(text, recall * (recall - complete))]
+    return [telling.Finding(text, recall * (recall - complete))]

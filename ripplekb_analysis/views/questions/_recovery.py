@@ -5,7 +5,6 @@ from ..render import telling, variants, wording
 from ..render.frames import of_metric
 from ..render.question import Axes, Frame, Question, Study, Table
 from ..render.shapes import ITEMS, grid
-from ..render.telling import Finding, real_rows
 
 QUESTION = Question(
     "recovery",
@@ -53,7 +52,7 @@ def _is_clear(gap: wording.Record, widening: float) -> bool:
 @QUESTION.as_findings
 def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
     """The widest gap each way, among those that are more than noise."""
-    real, name = real_rows(frame, study)
+    real, name = telling.real_rows(frame, study)
     systems = [own for own in telling.by_system(real).values() if "edit_gap" in own]
     widening = telling.widening(frame, len(systems))
     clear = [own for own in systems if _is_clear(own["edit_gap"], widening)]
@@ -68,6 +67,6 @@ def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
                 f"{wording.percent(own['downstream_recall']['estimate'])} of the units that depend "
                 "on it."
             )
-            sentences.append(Finding(text, weight * gap))
+            sentences.append(telling.Finding(text, weight * gap))
     none = "No real system clearly finds the edited sentence more or less often than the rest."
     return sentences or [none] * bool(systems)

@@ -6,7 +6,6 @@ from ..render.extremes import clear_gaps
 from ..render.frames import ESTIMATE_COLUMNS
 from ..render.question import Axes, Frame, Question, Study, Table
 from ..render.shapes import grid
-from ..render.telling import real_rows
 
 QUESTION = Question("recovery_by_hops", "Hops from the edit", columns=(*ESTIMATE_COLUMNS, "hops"))
 
@@ -33,7 +32,7 @@ def figure(frame: Frame, *, study: Study | None = None, ax: Axes | None = None) 
 @QUESTION.as_findings
 def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
     """The clear changes in recall among the downstream units, the largest first."""
-    real, name = real_rows(frame, study)
+    real, name = telling.real_rows(frame, study)
     sentences = []
     for high, low in clear_gaps(real[real["hops"] > 0]):
         near, far = sorted((high, low), key=lambda row: row["hops"])

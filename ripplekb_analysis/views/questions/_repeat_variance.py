@@ -4,19 +4,16 @@ import pandas as pd
 
 from .. import render
 from ..render import frames, pairs, telling, wording
-from ..render.frames import of_metric, records
 from ..render.question import Axes, Frame, Question, Study, Table
 from ..render.roster import Roster
 from ..render.shapes import ITEMS, Cell, count_of, listing
-from ..render.telling import real_rows
-from ..render.wording import Record
 
 QUESTION = Question(
     "repeat_variance", "Repeated runs", columns=("system", "generation_share", "always_complete")
 )
 
 
-def _always(row: Record) -> str:
+def _always(row: wording.Record) -> str:
     return wording.with_interval(frames.as_estimate(row, "complete", "always_complete", "always"))
 
 
@@ -44,7 +41,7 @@ def table(frame: Frame, *, study: Study | None = None) -> Table:
 @QUESTION.as_figure
 def figure(frame: Frame, *, study: Study | None = None, ax: Axes | None = None) -> Axes:
     """Completion in every repeat, on average and in any."""
-    frame = of_metric(frame, "complete")
+    frame = frames.of_metric(frame, "complete")
     always = pairs.as_points(frame, {"always_complete": "In every repeat"})
     always = always.assign(conf_low=frame["always_low"], conf_high=frame["always_high"])
     others = pairs.as_points(frame, {"estimate": "On average", "ever_complete": "In at least one"})
@@ -62,10 +59,10 @@ def figure(frame: Frame, *, study: Study | None = None, ax: Axes | None = None) 
 @QUESTION.as_findings
 def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
     """How much completion varies between repeats, the least steady system first."""
-    real, name = real_rows(frame, study)
+    real, name = telling.real_rows(frame, study)
     rows = real[real["metric"] == "complete"]
     sentences = []
-    for row in records(rows.sort_values("generation_share", ascending=False, kind="stable")):
+    for row in frames.records(rows.sort_values("generation_share", ascending=False, kind="stable")):
         text = (
             f"{name(row['system'])} completes {wording.percent(row['estimate'])} of items on "
             f"average and {_always(row)} in every repeat"

@@ -6,11 +6,8 @@ import pandas as pd
 from ...metrics import HEADLINE_METRICS
 from .. import render
 from ..render import frames, pairs, telling, wording
-from ..render.frames import ESTIMATE_COLUMNS, records
 from ..render.question import Axes, Frame, Question, Study, Table
 from ..render.shapes import Cell, listing, p_of
-from ..render.telling import Finding, real_rows
-from ..render.wording import Record
 
 QUESTION = Question(
     "reversals",
@@ -20,7 +17,7 @@ QUESTION = Question(
 )
 
 
-def _side(row: Record, metric: str) -> Record:
+def _side(row: wording.Record, metric: str) -> wording.Record:
     return frames.as_estimate(row, metric, f"{metric}_difference", metric)
 
 
@@ -64,8 +61,8 @@ def table(frame: Frame, *, study: Study | None = None) -> Table:
 def figure(frame: Frame, *, study: Study | None = None, ax: Axes | None = None) -> Axes:
     """Both differences of each reversed pair, from ``diagnostics.reversals``."""
     shown, note = pairs.first_pairs(_firmest_first(frame), "firmest")
-    sides = [_side(row, metric) for row in records(shown) for metric in HEADLINE_METRICS]
-    both = pd.DataFrame(sides, columns=[*dict.fromkeys([*ESTIMATE_COLUMNS, *frame.columns])])
+    sides = [_side(row, metric) for row in frames.records(shown) for metric in HEADLINE_METRICS]
+    both = pd.DataFrame(sides, columns=[*dict.fromkeys([*frames.ESTIMATE_COLUMNS, *frame.columns])])
     return render.dots(
         "Where do recall and completion disagree?",
         pairs.against_baselines(both, study),
@@ -81,21 +78,21 @@ def figure(frame: Frame, *, study: Study | None = None, ax: Axes | None = None) 
 @QUESTION.as_findings
 def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
     """The firm reversals. Hints stay in the table."""
-    real, name = real_rows(frame, study)
+    real, name = telling.real_rows(frame, study)
     by = frames.group_columns(frame)
     if study and not study.has_real_pair:
         return []
     sentences = []
     for group, part in frames.groups(real[real["firm"].astype(bool)], by):
         told = (
-            Finding(
+            telling.Finding(
                 f"Recall and completion disagree: against {name(row['baseline'])}, "
                 f"{name(row['system'])} has higher recall, "
                 f"{wording.with_interval(_side(row, 'recall'))}, and lower completion, "
                 f"{wording.with_interval(_side(row, 'complete'))}.",
                 1,
             )
-            for row in sorted(records(part), key=lambda row: row["complete_difference"])
+            for row in sorted(frames.records(part), key=lambda row: row["complete_difference"])
         )
         sentences += telling.within(group, told)
     where = f" in any {wording.listed(by)}" if by else ""

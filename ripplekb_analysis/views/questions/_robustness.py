@@ -4,10 +4,8 @@ import pandas as pd
 
 from .. import render
 from ..render import frames, pairs, telling, wording
-from ..render.frames import CAPTION, of_metric, records
 from ..render.question import Axes, Frame, Question, Study, Table
 from ..render.shapes import Cell, listing, p_of, text_of
-from ..render.telling import Finding, real_rows
 
 QUESTION = Question(
     "robustness",
@@ -40,8 +38,8 @@ def table(frame: Frame, *, study: Study | None = None) -> Table:
         frame,
         study,
         columns,
-        by=[CAPTION],
-        shown=changed.assign(**{CAPTION: changed["scenario"]}),
+        by=[frames.CAPTION],
+        shown=changed.assign(**{frames.CAPTION: changed["scenario"]}),
         text=["Claim", "All data", "Subset"],
         notes=["Higher and lower describe the system against the baseline."],
     )
@@ -52,7 +50,7 @@ def figure(
     frame: Frame, *, study: Study | None = None, ax: Axes | None = None, metric: str | None = None
 ) -> Axes:
     """Differences in completion, or ``metric``, on each subset."""
-    frame = of_metric(frame[frame["claim"] == "difference"], metric)
+    frame = frames.of_metric(frame[frame["claim"] == "difference"], metric)
     frame = frame.assign(changed=frame["changed"] & (frame["after"] != "not compared"))
     pair = ["system", "baseline"]
     frame = frame.assign(changed=frame.groupby(pair, observed=True)["changed"].transform("any"))
@@ -75,11 +73,11 @@ def figure(
 @QUESTION.as_findings
 def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
     """How many findings hold on each subset, which change sign, and which are new."""
-    real, name = real_rows(frame, study)
+    real, name = telling.real_rows(frame, study)
 
     def named(rows: Frame) -> str:
         told = []
-        for row in records(rows):
+        for row in frames.records(rows):
             turned = not row["finding"] and row["after"] == "lower"
             pair = (row["system"], row["baseline"])[:: -1 if turned else 1]
             told.append(wording.conclusion(row, *map(name, pair)))
@@ -107,14 +105,14 @@ def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
         if parts:
             sentences.append(f"{opening}, {'; '.join(parts)}.")
         flips = (
-            Finding(
+            telling.Finding(
                 f"{opening}, the sign flips for {name(row['system'])} against "
                 f"{name(row['baseline'])} in {wording.claim(row)}: "
                 f"{wording.difference(row['estimate_before'], row['metric'])} on all the data, "
                 f"{wording.difference(row['estimate_after'], row['metric'])} there.",
                 1,
             )
-            for row in records(found[found["sign_flipped"]])
+            for row in frames.records(found[found["sign_flipped"]])
         )
         sentences += telling.first_few(flips, "such flips")
     return sentences
