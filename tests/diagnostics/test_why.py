@@ -90,6 +90,19 @@ def test_units_without_candidates_and_without_rankings(tmp_path):
         rk.diagnostics.breakdown(study, by="depth")
 
 
+def test_runs_are_read_again_only_once_whatever_the_selection(tmp_path):
+    items = [
+        {"item_id": name, "partition": name, "affected": ["a"], "documents": [*"ab"]}
+        for name in ("dev", "report")
+    ]
+    answers = [{"item_id": "dev", "ranking": [*"ba"]}, {"item_id": "report", "ranking": ["a"]}]
+    write_lines(path := tmp_path / "run.jsonl", answers)
+    study = rk.load(items, [path])
+    assert rk.units(study.select(partitions="dev"))["rank"].tolist() == [2, 1]
+    path.unlink()
+    assert rk.units(study.select(partitions="report"))["rank"].tolist() == [1, float("inf")]
+
+
 def test_a_run_that_changed_since_loading_is_refused(small):
     write_lines(small.runs["s"].path, [{"item_id": "1", "ranking": ["A"]}])
     with pytest.raises(rk.InputError, match="has changed since"):
