@@ -139,6 +139,54 @@ def test_names_are_fitted_again_when_the_figure_changes_size():
     assert {*row_names(ax)} == {*LONG_NAMES}
 
 
+def test_a_heat_map_and_a_legend_are_fitted_again_too():
+    ax = draw("comparisons", systems(LONG_NAMES[:8]))
+    ax.figure.set_size_inches(3.3, 3)
+    check_labels_are_clear(ax)
+    assert len({*row_names(ax)}) == 8
+    ax = draw("budget_curve", systems([f"a rather long name, number {n}" for n in range(10)]))
+    ax.figure.set_size_inches(7, 2.5)
+    check_labels_are_clear(ax)
+    assert ax.get_position().height > 0.55
+
+
+@pytest.mark.parametrize("loc", ["left", "center"])
+@pytest.mark.parametrize("size", [None, (3.3, 4)])
+def test_a_later_title_takes_the_room_that_it_needs(loc, size):
+    ax = draw("intervals", systems(LONG_NAMES[:5]), title="Short" * (loc == "center"))
+    if size:
+        ax.figure.set_size_inches(size)
+    title = ax.set_title("A much longer title, which has to wrap somewhere on its way", loc=loc)
+    check_labels_are_clear(ax)
+    box, whole = title.get_window_extent(), ax.figure.bbox
+    assert whole.contains(*box.p0) and whole.contains(*box.p1) and box.width > 0.7 * whole.width
+
+
+@pytest.mark.parametrize(
+    ("kind", "names"),
+    [("budget_curve", ["$x^$", "b"]), ("intervals", ["Complete-closure@2G", "Recall@2G"])],
+)
+def test_a_legend_of_your_own_finds_the_names_and_stays(kind, names):
+    ax = draw(kind, estimates(("$x^$", 0.6, 0.7), ("b", 0.2, 0.9)))
+    own = ax.legend(loc="lower right")
+    ax.figure.set_size_inches(5, 3)
+    ax.figure.draw_without_rendering()
+    assert ax.get_legend() is own
+    assert [text.get_text().replace("\\", "") for text in legend_of(ax)] == names
+
+
+@pytest.mark.parametrize(("n_systems", "n_shown"), [(25, 25), (32, 32), (45, 33)])
+def test_wrapped_names_never_make_a_figure_taller_than_a_page(n_systems, n_shown):
+    names = [f"lab/some-long-model-name-{n}-instruct-v2" for n in range(n_systems)]
+    ax = draw("intervals", systems(names))
+    check_labels_are_clear(ax)
+    assert ax.figure.get_figheight() < 8.5 and len(row_names(ax)) == n_shown
+    assert (
+        len(row_names(draw("intervals", systems(names), ax=Figure((7, 12)).subplots())))
+        == n_systems
+    )
+
+
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_style_sets_colours_font_and_size(kind):
     with plt.style.context(["dark_background", {"font.family": "serif", "font.size": 12}]):
@@ -260,7 +308,7 @@ def test_the_heat_map_reads_row_minus_column():
     ax = rk.plots.comparisons(pairs)
     assert row_names(ax) == ["c", "a", "b"]
     cells = {text.get_position(): text.get_text() for text in ax.texts}
-    assert [cells[x, 0.5] for x in (1.5, 2.5)] == ["+20", "+30*"]
+    assert [cells[x, ax.get_yticks()[0]] for x in (1.5, 2.5)] == ["+20", "+30*"]
 
 
 def test_the_published_figure_says_so_with_its_caveats():

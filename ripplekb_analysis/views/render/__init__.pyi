@@ -5,4 +5,3 @@ from .rows import bars as bars
 from .rows import dots as dots
 from .rows import stacks as stacks
 from .sheet import Axes as Axes
-from .titles import titled as titled

@@ -39,7 +39,7 @@ class PointLabels(LineCollection):
         self._points = np.array([(label.x, label.y) for label in labels], float).reshape(-1, 2)
         self._lines = lines.reshape(-1, 2)
         self._widths = [lettering.width(label.text, sheet.size) + 3 for label in labels]
-        self._heights = [sheet.line * (1 + label.text.count("\n")) for label in labels]
+        self._heights = [(sheet.line + 1) * lettering.n_lines(label.text) - 1 for label in labels]
         self._texts = [
             sheet.ax.annotate(
                 label.text,
@@ -78,7 +78,8 @@ class PointLabels(LineCollection):
             side = np.sign(offset[0])
             text.set(position=(offset[0] + side, offset[1]), ha="right" if side < 0 else "left")
         leaders = np.stack([points, points + offsets], axis=1) / size
-        self.set_segments([*leaders[np.hypot(*offsets.T) > 8]])
+        in_view = ((points >= 0) & (points <= size)).all(axis=1)
+        self.set_segments([*leaders[in_view & (np.hypot(*offsets.T) > 8)]])
 
     def _free_places(
         self, points: np.ndarray, lines: np.ndarray, size: np.ndarray, order: np.ndarray

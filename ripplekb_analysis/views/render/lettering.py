@@ -34,6 +34,10 @@ def width(text: str, size: float) -> float:
     return size * max(sum(_advance(one, font) for one in line) for line in text.split("\n"))
 
 
+def n_lines(text: str) -> int:
+    return text.count("\n") + 1
+
+
 def wrapped(text: str, room: float, size: float) -> str:
     """The text on as many lines as it needs, with a bracket kept whole where it fits."""
     lines = [""]

@@ -11,6 +11,7 @@ from ...study import Study
 from . import lettering, wording
 from .frames import records
 from .roster import Roster
+from .rows import Line, Rows
 from .sheet import Sheet, ink
 
 _LEAST_FOR_NAMES = 9  # in ems
@@ -25,8 +26,6 @@ def heat_map(
     notes: Sequence[str] = (),
 ) -> Axes:
     """One metric of ``compare``, as row minus column. A star marks a finding."""
-    import seaborn
-
     roster, metric = Roster(frame, study), frame["metric"].iloc[0]
     cells: dict[tuple[str, str], tuple[float, str]] = {}
     for row in records(frame[frame["estimate"].notna()]):
@@ -52,29 +51,23 @@ def heat_map(
     label += " (percentage points)" * wording.difference(0.5, metric).endswith("pp")
     if len(systems) > most:
         label += f" (the first {most} of {len(systems):,} systems; the rest are in the CSV)"
-    room = min(sheet.width - cell * min(most, len(systems)), 0.45 * sheet.width) - 3
-    short = lettering.fitted(map(roster.label, systems), room, sheet.size, 2)
-    systems = systems[:most]
-    names, letters = [short[roster.label(s)] for s in systems], ascii_uppercase[: len(systems)]
-    sheet.left = 3 + max(lettering.width(name, sheet.size) for name in names)
+    systems, letters = systems[:most], ascii_uppercase[: min(most, len(systems))]
+    lines: list[Line] = [({}, "", roster.label(system), "") for system in systems]
+    rows = Rows(sheet, lines, 2 * sheet.line + 3.5, needs=cell * len(systems) + 3, most_lines=2)
 
     lead = np.array([[cells.get((a, b), (np.nan,))[0] for b in systems] for a in systems])
     reach = max(np.nanmax(np.abs(lead), initial=0), 0.05)
-    with sheet.axes(len(systems) * (2 * sheet.line + 3)) as ax:
-        shades = seaborn.color_palette("vlag_r", as_cmap=True)
-        ax.pcolormesh(lead, cmap=shades, vmin=-reach, vmax=reach, lw=0)
+    with sheet.axes(rows.height) as ax:
+        edges = np.arange(len(systems) + 1)
+        ax.pcolormesh(edges, 2 + rows.room * edges, lead / reach, cmap="RdBu", vmin=-1.4, vmax=1.4)
         for y, x in np.ndindex(lead.shape):
-            text, colour = letters[x] * (x == y), ink()
-            if (systems[y], systems[x]) in cells:
-                value, text = cells[systems[y], systems[x]]
-                colour = "white" if abs(value) > 0.7 * reach else "black"
-            ax.text(x + 0.5, y + 0.5, text, ha="center", va="center", size=sheet.size, c=colour)
-        centres = np.arange(len(systems)) + 0.5
-        ax.set_yticks(centres, names)
-        ax.set_xticks(centres, [*letters])
-        ax.set(ylim=(len(systems), 0), xlabel=label)
+            value, text = cells.get((systems[y], systems[x]), (np.nan, letters[x] * (x == y)))
+            colour = ink() if np.isnan(value) else "white" if abs(value) > 0.85 * reach else "black"
+            ax.text(x + 0.5, rows.ys[y], text, ha="center", va="center", size=sheet.size, c=colour)
+        ax.set_xticks(edges[:-1] + 0.5, [*letters])
+        ax.set_xlabel(label)
         ax.tick_params(length=0, pad=3)
         ax.spines[:].set_visible(False)
         notes = [*notes, "A column is the system whose row holds its letter."]
-        sheet.finish(title, roster.notes(frame.drop(columns="conf_low"), notes))
+        rows.finish(title, roster.notes(frame.drop(columns="conf_low"), notes), {})
     return ax

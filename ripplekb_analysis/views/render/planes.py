@@ -14,6 +14,7 @@ from . import lettering, wording
 from .frames import group_columns, group_label, groups, records
 from .labels import Label, PointLabels
 from .roster import Roster
+from .rows import columns
 from .sheet import DOTTED, MARKERS, PALETTE, Sheet, colours, ink, paper, with_origin
 from .wording import Record
 
@@ -34,10 +35,6 @@ def _entries(
                     aside = ", ".join(filter(None, asides))
                     entries.append((system, roster.label(system) + (aside and f" ({aside})"), own))
     return entries
-
-
-def _columns(rows: Sequence[Record], *names: str) -> np.ndarray:
-    return np.array([[row[name] for row in rows] for name in names], float)
 
 
 def curves(
@@ -63,7 +60,7 @@ def curves(
     with sheet.axes(min(0.62 * sheet.width, 220)) as ax:
         bands = []
         for place, (system, label, own) in enumerate(named):
-            at, value, low, high = _columns(own, x, "estimate", "conf_low", "conf_high")
+            at, value, low, high = columns(own, x, "estimate", "conf_low", "conf_high")
             # A system that is drawn once for each group tells its lines apart by their markers.
             once = sum(other == system for other, _, _ in named) == 1
             marker = MARKERS[([*colour].index(system) if once else place) % len(MARKERS)]
@@ -77,12 +74,12 @@ def curves(
         faint = float(np.clip(0.8 / max(len(bands), 1), 0.05, 0.18))
         ax.add_collection(PolyCollection(bands, facecolors=fills, alpha=faint, lw=0, zorder=1))
         if rest:
-            lines = [_columns(own, x, "estimate").T for _, _, own in rest]
+            lines = [columns(own, x, "estimate").T for _, _, own in rest]
             others = LineCollection(lines, color=ink(0.2), lw=0.4, zorder=0.9)
             key[f"{len(rest):,} more, in the CSV"] = ax.add_collection(others)
         level = [] if chance is None else records(chance[chance["metric"].isin(metrics)])
         if level:
-            at, value = _columns(sorted(level, key=lambda row: row[x]), x, "estimate")
+            at, value = columns(sorted(level, key=lambda row: row[x]), x, "estimate")
             (key["Chance"],) = ax.plot(at, value, color=ink(), lw=1, ls=DOTTED, zorder=3.5)
         if rings:
             (key["Order changes"],) = ax.plot(
@@ -90,9 +87,9 @@ def curves(
             )
         first, last = min([*ticks, *frame[x]]), max([*ticks, *frame[x]])
         widest = max((lettering.width(text, sheet.size) + 3 for text in ticks.values()), default=0)
-        spaced: list[float] = []
+        spaced, room = list[float](), sheet.width - sheet.left
         for value in sorted(ticks):
-            if value - max(spaced, default=-np.inf) >= widest * (last - first) / sheet.inner:
+            if value - max(spaced, default=-np.inf) >= widest * (last - first) / room:
                 spaced.append(value)
         ax.set_xticks(spaced, [ticks[value] for value in spaced])
         pad = 0.02 * (last - first) or 0.5
@@ -120,7 +117,7 @@ def plane(
         found = {row["metric"]: row for row in own}
         if {"recall", "complete"} <= found.keys():
             pair = [found["recall"], found["complete"]]
-            (x, y), (x0, y0), (x1, y1) = _columns(pair, "estimate", "conf_low", "conf_high")
+            (x, y), (x0, y0), (x1, y1) = columns(pair, "estimate", "conf_low", "conf_high")
             labels.append(Label(label, x, y, colour[system]))
             bars += [[(x0, y), (x1, y)], [(x, y0), (x, y1)]]
             scripted.append(system in roster.scripted)
@@ -129,7 +126,8 @@ def plane(
     names = [label.text for label in labels]
     sheet = Sheet(ax, sum(min(len(name), 36) + 4 for name in names) > _MOST_LETTERS_IN_A_COLUMN)
     room = 58 + 0.14 * sheet.width
-    short = lettering.fitted(names, room, sheet.size, 1 + all(len(name) < 36 for name in names))
+    lines_each = 1 + (n_named <= 12 or all(len(name) < 36 for name in names))
+    short = lettering.fitted(names, room, sheet.size, lines_each)
     labels = [label._replace(text=short[label.text]) for label in labels]
     key: dict[str, Artist] = {}
     with sheet.axes(min(0.85 * sheet.width, 200 + 5 * n_named)) as ax:

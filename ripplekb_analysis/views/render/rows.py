@@ -1,6 +1,7 @@
 """Figures with a row per system: dots with intervals, stacked bars, and plain bars."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,6 @@ from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
-from matplotlib.ticker import FuncFormatter
 
 from ...metrics import describe
 from ...study import Study
@@ -22,108 +22,125 @@ from .wording import Record
 
 # Paul Tol's light colours, which cannot be taken for a system's.
 FILLS = ("#77AADD", "#EE8866", "#EEDD88", "#FFAABB", "#99DDFF", "#44BB99", "#BBCC33")
-# In points. Rows that would pass the first height are cut to the second, which fits a page.
-_TALLEST, _PAGE_HEIGHT = 860, 500
-_SERIES_STEP = 5
+_SERIES_STEP = 5  # points
 
 Line = tuple[Record, str, str, str]  # a group, a heading, a name and the text in the margin
 
 
 class Rows:
-    """Where each row and heading goes, in points from the top. Rows beyond a page are counted."""
+    """Where each row and heading goes, in points from the top. Rows beyond a page are counted.
 
-    def __init__(self, sheet: Sheet, lines: Sequence[Line], least: float) -> None:
-        self.sheet, size = sheet, sheet.size
-        margins = [lettering.wrapped(line[3], 0.3 * sheet.width, size) for line in lines]
-        sheet.right = max((lettering.width(text, size) + 5 for text in margins if text), default=0)
-        self._labels = [line[2] for line in lines]
-        self._fitted: dict[tuple[int, int], dict[str, str]] = {}
-        names = self._names(sheet.width, 3)
-        sheet.left = 3 + max((lettering.width(name, size) for name in names.values()), default=0)
-        texts = [*names.values(), *margins, ""]
-        self.room = max(least, sheet.line * (1 + max(text.count("\n") for text in texts)) + 3.5)
+    A row is at least ``least`` high, and the names leave the plot the width that it ``needs``.
+    """
 
-        n_headings = len({(str(group), title) for group, title, _, _ in lines if title})
-        is_cut = len(lines) * self.room + n_headings * 2 * size > _TALLEST * size / 7
-        self.height, self.ys, self.notes = 2.0, list[float](), list[str]()
-        self._margins, self._headings = margins, dict[float, str]()
+    def __init__(
+        self,
+        sheet: Sheet,
+        lines: Sequence[Line],
+        least: float,
+        needs: float = 0,
+        most_lines: int = 3,
+    ) -> None:
+        self.sheet, self._needs, size = sheet, needs, sheet.size
+        n_lines, lines = len(lines), lines[: int(sheet.tallest / least)]
+        self._margins = [lettering.wrapped(line[3], 0.3 * sheet.width, size) for line in lines]
+        sheet.right = max((lettering.width(m, size) + 5 for m in self._margins if m), default=0)
+        self._fitted = cache(partial(lettering.fitted, [line[2] for line in lines], size=size))
+        names = self._names(sheet.width, most_lines).values()
+        sheet.left = 3 + max((lettering.width(name, size) for name in names), default=0)
+        self.depth = max(map(lettering.n_lines, [*names, *self._margins, ""]))
+        self.room = max(least, sheet.line * self.depth + 3.5)
+
+        self.height, self.note = 2.0, ""
+        self.labels, self._headings = dict[float, str](), dict[float, str]()
         self.spans: dict[str, tuple[Record, float, float]] = {}
-        for place, (group, title, *_) in enumerate(lines):
-            if is_cut and self.height + self.room > _PAGE_HEIGHT:
-                self.notes.append(f"Shown: the first {place:,} of {len(lines):,} rows.")
-                self._add_heading(f"… and {len(lines) - place:,} more rows, in the CSV")
+        for place, (group, title, label, _) in enumerate(lines):
+            if self.height + self.room + 2 * sheet.line > sheet.tallest:
                 break
             top = self.spans.get(str(group), (group, self.height))[1]
             if title and (not place or lines[place - 1][:2] != (group, title)):
                 self._add_heading(title)
-            self.ys.append(self.height + self.room / 2)
+            self.labels[self.height + self.room / 2] = label
             self.height += self.room
             self.spans[str(group)] = (group, top, self.height)
-        if not lines:
-            self._add_heading("Nothing to show")
+        self.ys = [*self.labels]
+        if rest := n_lines - len(self.ys):
+            self.note = f"Shown: the first {len(self.ys):,} of {n_lines:,} rows."
+        if rest or not lines:
+            more = f"… and {wording.counted(rest, 'more row')}, in the CSV"
+            self._add_heading(more if rest else "Nothing to show")
         self.height += 2
 
     def _names(self, width: float, most_lines: int) -> dict[str, str]:
-        size = self.sheet.size
-        room = round(np.clip(0.56 * width - self.sheet.right, 0.3 * width, 0.5 * width))
-        lines = min(most_lines, 2 + (room < 11 * size))
-        if (room, lines) not in self._fitted:
-            self._fitted[room, lines] = lettering.fitted(self._labels, room, size, lines)
-        return self._fitted[room, lines]
+        room = min(max(0.56 * width - self.sheet.right, 0.3 * width), 0.5 * width)
+        room = max(min(room, width - self._needs), 0.15 * width)
+        lines = min(most_lines, 2 + (room < 11 * self.sheet.size))
+        return self._fitted(round(room), lines=lines)
 
     def _name_at(self, y: float, _position: int | None) -> str:
         """A row's name, fitted to the size that the figure has by now."""
-        width, height = share_of(self.sheet.ax)
-        row = self.room * (height - self.sheet.below - 2 * PAD) / self.height
-        names = self._names(width - 2 * PAD, max(int(row / self.sheet.line), 1))
-        return names[self._labels[self.ys.index(y)]] if y in self.ys else ""
+        width, height = share_of(self.sheet.ax) - 2 * PAD
+        row = self.room * (height - self.sheet.below) / self.height
+        names = self._names(width, max(int(row / self.sheet.line), 1))
+        return names[self.labels[y]] if y in self.labels else ""
 
     def _add_heading(self, title: str) -> None:
         title = lettering.wrapped(title, self.sheet.width - 4, self.sheet.size)
-        room = self.sheet.line * (1 + title.count("\n")) + 5
+        room = self.sheet.line * lettering.n_lines(title) + 5
         self._headings[self.height + room / 2 + 1] = title
         self.height += room
 
-    def draw(self) -> None:
+    def finish(self, title: str, notes: Sequence[str], key: Mapping[str, Artist]) -> None:
         """Name the rows, shade every other one, and write the headings and the margin."""
         sheet, ax = self.sheet, self.sheet.ax
-        ax.set_yticks(self.ys)
-        ax.yaxis.set_major_formatter(FuncFormatter(self._name_at))
-        ax.set_ylim(self.height, 0)
+        ax.set(yticks=self.ys, ylim=(self.height, 0))
+        ax.yaxis.set_major_formatter(self._name_at)
         ax.tick_params(axis="y", length=0, pad=3)
         ax.spines["left"].set_visible(False)
-        stripes = [_box(0, 1, y, self.room) for y in self.ys[::2]]
-        look: dict[str, Any] = {"color": ink(0.045), "linewidth": 0, "zorder": 0}
-        across = ax.get_yaxis_transform()
-        ax.add_collection(PolyCollection(stripes, transform=across, **look), autolim=False)
+        across, stripes = ax.get_yaxis_transform(), [_box(0, 1, y, self.room) for y in self.ys[::2]]
+        shading = PolyCollection(stripes, transform=across, color=ink(0.045), lw=0, zorder=0)
+        ax.add_collection(shading, autolim=False)
+        write = partial(ax.text, va="center", size=sheet.size)
         plate = {"facecolor": ink(0.1), "linewidth": 0, "pad": 1.2}
-        for y, title in self._headings.items():
-            sheet.write(title, y, 1 - sheet.left, 0, bbox=plate)
+        for y, text in self._headings.items():
+            write(0, y, text, transform=across + sheet.shift(1 - sheet.left), bbox=plate)
         for y, text in zip(self.ys, self._margins, strict=False):
             if text:
-                sheet.write(text, y, 4, 1)
+                write(1, y, text, transform=across + sheet.shift(4))
+        sheet.finish(title, [self.note, *notes], key)
+
+
+def _rows(ax: Axes | None, lines: Sequence[Line], least: float) -> Rows:
+    """Rows in a column or, where wrapped names would outgrow that, on one line across the page."""
+    rows = Rows(Sheet(ax), lines, least)
+    if rows.note and rows.depth > 1:
+        return Rows(Sheet(ax, wide=True), lines, least, most_lines=1)
+    return rows
 
 
 def _system_rows(
-    frame: pd.DataFrame,
-    study: Study | None,
-    ax: Axes | None,
-    by: Sequence[str],
+    roster: Roster,
+    parts: Iterable[tuple[Record, pd.DataFrame]],
     rank_by: Sequence[str] | None,
     margin: Callable[[list[Record]], str],
+    ax: Axes | None,
     least: float,
-) -> tuple[Rows, Sequence[Record], Roster]:
-    """A row per system and group, and the frame's records that are shown, each with its ``y``."""
-    roster, lines, owned = Roster(frame, study), [], []
-    for group, part in groups(frame, by):
+) -> tuple[Rows, Sequence[Record]]:
+    """A row per system and group, and the records that are shown, each with its ``y``."""
+    lines, owned = [], []
+    for group, part in parts:
         for block in roster.blocks(part, rank_by):
             title = heading(group_label(group), block.heading)
             for system, own in block.systems.items():
                 lines.append((group, title, roster.label(system), margin(own)))
                 owned.append(own)
-    rows = Rows(Sheet(ax), lines, least)
-    placed = [{**row, "y": y} for y, own in zip(rows.ys, owned, strict=False) for row in own]
-    return rows, placed, roster
+    rows = _rows(ax, lines, least)
+    return rows, [{**row, "y": y} for y, own in zip(rows.ys, owned, strict=False) for row in own]
+
+
+def columns(rows: Sequence[Record], *names: str) -> np.ndarray:
+    """These values of the records, as an array each."""
+    return np.array([[row[name] for row in rows] for name in names], float)
 
 
 def _box(left: float, right: float, y: float, height: float) -> list[tuple[float, float]]:
@@ -161,24 +178,22 @@ def dots(
     def beside(own: list[Record]) -> str:
         return next(filter(None, map(margin, own)), "") if margin else ""
 
-    least = 6 + _SERIES_STEP * len(members)
-    rows, placed, roster = _system_rows(frame, study, ax, by, rank_by, beside, least)
+    roster, least = Roster(frame, study), 6 + _SERIES_STEP * len(members)
+    rows, placed = _system_rows(roster, groups(frame, by), rank_by, beside, ax, least)
     sheet, colour_of = rows.sheet, colours(roster, study)
     signed = any(map(wording.is_difference, placed)) if signed is None else signed
     key: dict[str, Artist] = {}
     with sheet.axes(rows.height) as ax:
         for place, (name, own) in enumerate(members.items()):
             shown = [row for row in placed if row[series] in own and pd.notna(row["estimate"])]
-            x, low, high, y = (
-                np.array([row[column] for row in shown], float)
-                for column in ("estimate", "conf_low", "conf_high", "y")
-            )
+            x, low, high, y = columns(shown, "estimate", "conf_low", "conf_high", "y")
             y += _SERIES_STEP * (place - (len(members) - 1) / 2)
             colour = [colour_of[row["system"]] for row in shown]
             marker, fill = MARKERS[place], paper() if place % 2 else None
             area = (9 if marker == "D" else 13) * sheet.size / 7
             ax.hlines(y, low, high, colour, linewidth=1.1)
-            ax.scatter(x, y, area, marker=marker, fc=fill or colour, ec=colour, lw=0.8, zorder=3)
+            look: dict[str, Any] = {"fc": fill or colour, "ec": colour, "lw": 0.8, "zorder": 3}
+            ax.scatter(x, y, area, marker=marker, label=name.replace("$", r"\$"), **look)
             key[name] = Line2D([], [], ls="", marker=marker, c=ink(), mfc=fill, ms=3.6, mew=0.8)
         key = (key if len(key) > 1 else {}) | _mark_chance(ax, rows, chance, metrics)
         if mark:
@@ -188,8 +203,7 @@ def dots(
         ax.set_xlim(_limits(frame, metrics, signed))
         label = axis_label or wording.listed(wording.metric_label(m, at) for m in metrics)
         sheet.scale(ax.xaxis, metrics, with_origin(label, frame), signed)
-        rows.draw()
-        sheet.finish(title, roster.notes(frame, [*notes, *rows.notes]), key)
+        rows.finish(title, roster.notes(frame, notes), key)
     return ax
 
 
@@ -235,7 +249,8 @@ def stacks(
         shares = pd.Series([row["estimate"] for row in own if row["metric"] in parts], dtype=float)
         return wording.percent(shares.sum(min_count=1))
 
-    rows, placed, roster = _system_rows(frame, study, ax, group_columns(frame), (), total, 15)
+    roster = Roster(frame, study)
+    rows, placed = _system_rows(roster, groups(frame, group_columns(frame)), (), total, ax, 15)
     ends = dict.fromkeys(rows.ys, 0.0)
     key: dict[str, Artist] = {}
     with rows.sheet.axes(rows.height) as ax:
@@ -249,20 +264,16 @@ def stacks(
                 y = row["y"] + 2.3 * (place % 4 - (min(len(parts), 4) - 1) / 2)
                 whiskers.append((y, start + row["conf_low"], min(1, start + row["conf_high"])))
             if boxes:
-                look: dict[str, Any] = {
-                    "facecolor": "#BBBBBB" if part == "unreadable" else FILLS[place % len(FILLS)],
-                    "edgecolor": paper(),
-                    "hatch": "///" * (place // len(FILLS)),
-                }
-                ax.add_collection(PolyCollection(boxes, linewidth=0.4, **look), autolim=False)
-                key[wording.metric_label(part)] = Patch(**look)
+                fill = "#BBBBBB" if part == "unreadable" else FILLS[place % len(FILLS)]
+                hatch = "///" * (place // len(FILLS))
+                drawn = PolyCollection(boxes, lw=0.4, fc=fill, ec=paper(), hatch=hatch)
+                key[wording.metric_label(part)] = ax.add_collection(drawn, autolim=False)
         if whiskers:
             ax.hlines(*zip(*whiskers, strict=True), color=ink(), linewidth=0.6)
             notes = [*notes, "Each line is one share's interval, measured from its left edge."]
         ax.set_xlim(0, 1.005)
         rows.sheet.scale(ax.xaxis, ["complete"], axis_label)
-        rows.draw()
-        rows.sheet.finish(title, roster.notes(frame, [*notes, *rows.notes]), key)
+        rows.finish(title, roster.notes(frame, notes), key)
     return ax
 
 
@@ -280,11 +291,10 @@ def bars(
 
     ``fills`` gives each kind's colour, and the text stands to the right of its bar.
     """
-    sheet = Sheet(ax)
     lines: list[Line] = [({}, "", *pair) for pair in zip(frame["name"], frame["text"], strict=True)]
-    rows = Rows(sheet, lines, 12)
+    rows = _rows(ax, lines, 12)
     frame = frame.head(len(rows.ys))
-    with sheet.axes(rows.height) as ax:
+    with rows.sheet.axes(rows.height) as ax:
         ax.barh(rows.ys, frame["value"], 8, color=[fills[kind] for kind in frame["kind"]])
         key: dict[str, Artist] = {
             kind.capitalize(): Patch(color=fills[kind]) for kind in frame["kind"].unique()
@@ -293,7 +303,6 @@ def bars(
         if mark:
             key[mark[0]] = ax.axvline(mark[1], color=ink(0.6), linewidth=0.8, linestyle=DOTTED)
         ax.set_xlim(0, 1.05 * frame[["value", "limit"]].max(axis=None))
-        sheet.scale(ax.xaxis, ["complete"], axis_label)
-        rows.draw()
-        sheet.finish(title, [*notes, *rows.notes], key)
+        rows.sheet.scale(ax.xaxis, ["complete"], axis_label)
+        rows.finish(title, notes, key)
     return ax
