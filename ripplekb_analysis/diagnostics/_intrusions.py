@@ -5,10 +5,11 @@ from typing import Unpack
 import numpy as np
 import pandas as pd
 
-from ..options import Options
+from ..estimators import estimate
+from ..options import Options, for_estimate
 from ..study import Study
 from ._units import DISTRACTORS, rank_candidates
-from .answer_values import by_system, estimate_values, prefix_of
+from .answer_values import by_system, prefix_of
 from .requirements import require, require_rankings
 
 _ANALYSIS = "Counting intrusions"
@@ -41,14 +42,16 @@ def intrusions(study: Study, **options: Unpack[Options]) -> pd.DataFrame:
     listed = downstream & np.isfinite(rank)
     np.maximum.at(last, answer[listed], rank[listed])
     n_downstream = np.bincount(answer, downstream)
-    keys, frames = prefix.keys(), []
+    keys, frames = prefix.keys().assign(chance=n_downstream / (n_downstream + 1)), []
     for kind in filter({*candidates["kind"]}.__contains__, DISTRACTORS):
         of_kind = (candidates["kind"] == kind).to_numpy(bool)[row]
         total = np.bincount(answer, of_kind) * (last > 0)
         above = np.bincount(answer, of_kind & (rank < last[answer]))
         share = above / np.where(total, total, np.nan)
-        lucky = keys.assign(chance=n_downstream / (n_downstream + 1))[total > 0]
-        chance = lucky.drop_duplicates(["system", "item_id"]).groupby("system")["chance"].mean()
-        frame = estimate_values(keys, {"intrusion": share}, options, kind=kind)
-        frames.append(frame.assign(chance=frame["system"].map(chance).astype(float)))
-    return by_system(frames)
+        frames.append(keys.assign(kind=kind, intrusion=share))
+    shares = pd.concat(frames)
+    frame = estimate(shares, metrics="intrusion", by="kind", **for_estimate(options))
+    items = shares.dropna(subset="intrusion").drop_duplicates(["system", "kind", "item_id"])
+    frame = frame.join(items.groupby(["system", "kind"])["chance"].mean(), on=["system", "kind"])
+    in_order = frame.iloc[frame["kind"].map(DISTRACTORS.index).argsort(kind="stable")]
+    return by_system([in_order])

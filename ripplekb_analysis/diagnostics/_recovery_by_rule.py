@@ -5,10 +5,11 @@ from typing import Unpack
 import numpy as np
 import pandas as pd
 
-from ..options import Options
+from ..estimators import estimate
+from ..options import Options, for_estimate
 from ..study import Study
 from ._units import rules_of
-from .answer_values import by_system, estimate_values, prefix_of
+from .answer_values import prefix_of
 from .requirements import require, require_rankings
 
 _ANALYSIS = "Recovery by rule"
@@ -43,5 +44,5 @@ def recovery_by_rule(study: Study, **options: Unpack[Options]) -> pd.DataFrame:
         if kind:
             of_kind = codes[prefix.key_rows] == code
             recall = prefix.share(prefix.found & of_kind, of_kind)
-            frames.append(estimate_values(keys, {"recall": recall}, options, rule=kind))
-    return by_system(frames)
+            frames.append(keys.assign(rule=kind, recall=recall))
+    return estimate(pd.concat(frames), metrics="recall", by="rule", **for_estimate(options))
