@@ -93,14 +93,14 @@ def _differences(before: pd.DataFrame, after: pd.DataFrame) -> pd.DataFrame:
 
 def _reversals(before: pd.DataFrame, after: pd.DataFrame) -> list[pd.DataFrame]:
     """The reversals in which a pair's first system has the higher recall, then its second."""
-    frames = []
+    sides = {"before": by_metric(before), "after": by_metric(after)}
+    strengths = {when: reversal_of(*sides[when]) for when in sides}
+    pairs, frames = sides["before"][0], []
     for sign in (1, -1):
-        pairs = by_metric(before)[0]
         frame = turned(pairs, pd.Series(sign < 0, pairs.index))
         frame = frame.assign(claim="reversal", metric="both")
-        for when, tests in (("before", before), ("after", after)):
-            recall, complete = by_metric(tests)
-            strength = reversal_of(recall, complete).where(sign * recall["estimate"] > 0, "none")
+        for when, (recall, complete) in sides.items():
+            strength = strengths[when].where(sign * recall["estimate"] > 0, "none")
             frame[when] = strength.mask(recall["estimate"].isna(), _NOT_COMPARED)
             weaker = np.maximum(recall["p_adjusted"], complete["p_adjusted"])
             frame[f"estimate_{when}"], frame[f"p_{when}"] = np.nan, weaker.where(strength != "none")

@@ -28,8 +28,10 @@ def estimate_values(
 
 def labelled(frame: pd.DataFrame, **labels: Any) -> pd.DataFrame:
     """The frame with constant columns after ``system``, recorded as grouping it."""
-    ordered = frame.assign(**labels)[["system", *labels, *frame.columns.drop("system")]]
-    return grouped(ordered, [*labels, *grouping(frame)])
+    frame = grouped(frame, [*labels, *grouping(frame)])  # a copy, if there is any label
+    for place, (name, value) in enumerate(labels.items(), 1):
+        frame.insert(place, name, value)
+    return frame
 
 
 def by_system(frames: list[pd.DataFrame]) -> pd.DataFrame:

@@ -41,14 +41,17 @@ def real_tests(study: Study, options: Options, by: Names = None) -> pd.DataFrame
 
 def turned(tests: pd.DataFrame, where: pd.Series) -> pd.DataFrame:
     """The comparison with system and baseline swapped in these rows."""
-    result = tests.copy()
+    if not where.any():
+        return tests.copy()
+    new = {}
     for first, second in _PARTNERS.items():
         if first in tests and second in tests:
-            result[first] = tests[first].mask(where, tests[second])
-            result[second] = tests[second].mask(where, tests[first])
+            one, other = tests[first].to_numpy(), tests[second].to_numpy()
+            new |= {first: np.where(where, other, one), second: np.where(where, one, other)}
     for name in ("estimate", "conf_low", "conf_high"):
-        result[name] = result[name].mask(where, 0 - result[name])
-    return result
+        values = new.get(name, tests[name].to_numpy())
+        new[name] = np.where(where, 0 - values, values)
+    return tests.assign(**new)
 
 
 def by_metric(tests: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:

@@ -42,7 +42,7 @@ def _ends(samples: list[Sample], options: Interval) -> Iterator[tuple[int, np.nd
     for position, sample in enumerate(samples):
         if sample.unbounded:
             yield position, _student(sample, level)
-        elif (count := sample.successes()) is not None:
+        elif (count := sample.successes) is not None:
             method, (low, high) = _method(sample, options.method), sample.bounds
             shares = count_interval(count, sample.n_sources, method=method, confidence_level=level)
             yield position, low + (high - low) * np.array(shares)
@@ -72,7 +72,7 @@ def _method(sample: Sample, asked: str) -> str:
         return "t"
     if asked != "wilson":
         return asked
-    binary = sample.n_sources and sample.bounds == (0, 1) and sample.successes() is not None
+    binary = sample.n_sources and sample.bounds == (0, 1) and sample.successes is not None
     return asked if binary else Interval.method
 
 

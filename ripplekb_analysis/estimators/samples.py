@@ -46,6 +46,7 @@ class Sample:
         squares = float(self.counts @ residuals**2)
         return squares / self.n_items**2 * n / (n - 1) if n > 1 else math.inf
 
+    @cached_property
     def successes(self) -> int | None:
         """The sources at the upper bound, if all are of one size and at either bound."""
         if len(self.totals) > 2 or self.sizes[0] != self.sizes[-1]:

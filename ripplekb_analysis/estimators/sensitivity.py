@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 from scipy import stats
 from scipy.optimize import brentq
-from scipy.special import bdtr
+from scipy.special import bdtr, betaln, xlog1py, xlogy
 from statsmodels.stats.power import TTestPower
 
 from .samples import Sample
@@ -29,16 +29,13 @@ class PowerModel:
 
     def power(self, difference: float, alpha: float, n_sources: int | None = None) -> float:
         """The chance of p < ``alpha``: McNemar's exact test on 0/1 sources, else a t test."""
-        n, rate, rival = (
-            n_sources or self.sample.n_sources,
-            self.sample.mean,
-            self.rival(difference),
-        )
+        n = n_sources or self.sample.n_sources
+        rate, rival = self.sample.mean, self.rival(difference)
         if n <= math.log2(2 / alpha):  # no fewer sources can reach alpha
             return 0.0
         ours, theirs = rate * (1 - rate), rival * (1 - rival)
         covariance = self.correlation * math.sqrt(ours * theirs)
-        if self.sample.successes() is not None:
+        if self.sample.successes is not None:
             both = np.clip(rate * rival + covariance, max(rate + rival - 1, 0), min(rate, rival))
             return _mcnemar_power(
                 n, min(max(rate + rival - 2 * both, difference), 1), difference, alpha
@@ -80,7 +77,9 @@ def _mcnemar_power(n: int, discordant: float, difference: float, alpha: float) -
     lean = difference / discordant
     tails = bdtr(most_losses.clip(0), m, [[(1 - lean) / 2], [(1 + lean) / 2]])
     given = tails.sum(axis=0) * (most_losses >= 0)
-    return float(np.average(given, weights=stats.binom.pmf(m, n, discordant)))
+    # The binomial's mass but for a constant; stats.binom.pmf spends far longer on its checks.
+    log_mass = xlogy(m, discordant) + xlog1py(n - m, -discordant) - betaln(m + 1, n - m + 1)
+    return float(np.average(given, weights=np.exp(log_mass)))
 
 
 @cache

@@ -51,8 +51,11 @@ def test_a_frame_alone_tells_of_absent_lines(name):
     assert f"Absent lines, which score zero: chain {absent.sum()}." in notes
 
 
-def test_trec_runs_are_not_said_to_have_replies():
-    study = rk.load({"q1": ["a"]}, runs={"mine": {"q1": ["a", "b"]}})
+def test_trec_runs_are_not_said_to_have_replies(tmp_path):
+    (tmp_path / "runs").mkdir()
+    (tmp_path / "qrels.txt").write_text("q1 0 a 1\n")
+    (tmp_path / "runs" / "mine.txt").write_text("q1 Q0 a 1 0.9 mine\n")
+    study = rk.load(tmp_path)
     table = rk.tables.headline(rk.estimate(rk.score(study)), study=study)
     assert "Readable" not in table.header and not any("parser" in note for note in table.notes)
 
@@ -64,6 +67,12 @@ def test_only_scored_partitions_are_named(study):
     assert "Items of the development partition." in table.notes
     paired = rk.tables.comparisons(rk.compare(rk.score(pair)), study=pair)
     assert "Items of the development partition." in paired.notes
+
+
+def test_a_run_with_no_item_in_the_selection_has_no_place(study):
+    report = study.select(partitions="report")
+    table = rk.tables.recovery(rk.diagnostics.recovery(report), study=report)
+    assert [row[0] for row in table.rows] == ["nearly", "whole"]
 
 
 def test_a_run_without_a_score_is_named_with_its_cause(study):

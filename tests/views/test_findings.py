@@ -363,6 +363,7 @@ def test_recovery_tells_a_lean_only_if_its_interval_does():
 def test_recovery_by_hops(far, expected):
     frame = levels("hops", edit=1.0, near=0.6, far=far).assign(hops=[0, 1, 2])
     assert rk.findings.recovery_by_hops(frame) == [expected]
+    assert rk.findings.recovery_by_hops(frame[:2]) == []
 
 
 def test_extracting_is_told_beyond_stripping_the_fence():

@@ -2,7 +2,7 @@
 
 from .. import render
 from ..render import telling, wording
-from ..render.extremes import clear_gaps
+from ..render.extremes import clear_gaps, has_pairs
 from ..render.frames import ESTIMATE_COLUMNS
 from ..render.question import Axes, Frame, Question, Study, Table
 from ..render.shapes import grid
@@ -33,8 +33,8 @@ def figure(frame: Frame, *, study: Study | None = None, ax: Axes | None = None) 
 def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
     """The clear changes in recall among the downstream units, the largest first."""
     real, name = telling.real_rows(frame, study)
-    sentences = []
-    for high, low in clear_gaps(real[real["hops"] > 0]):
+    downstream, sentences = real[real["hops"] > 0], []
+    for high, low in clear_gaps(downstream):
         near, far = sorted((high, low), key=lambda row: row["hops"])
         sentences.append(
             f"Recall for {name(near['system'])} {'falls' if far is low else 'rises'} from "
@@ -42,4 +42,4 @@ def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
             f"{wording.with_interval(far)} at {wording.hops(far['hops'])}."
         )
     none = "No real system's recall clearly changes with distance from the edit."
-    return telling.first_few(sentences, "such systems") or [none] * (real["hops"].nunique() > 2)
+    return telling.first_few(sentences, "such systems") or [none] * has_pairs(downstream)

@@ -30,8 +30,7 @@ def require(frame: pd.DataFrame, columns: Sequence[str], source: str) -> None:
 def records(frame: pd.DataFrame) -> list[Record]:
     """The rows as dictionaries, faster than ``to_dict`` gives them."""
     names = list(frame.columns)
-    rows = zip(*(frame[name].tolist() for name in names), strict=True)
-    return [dict(zip(names, row, strict=True)) for row in rows]
+    return [dict(zip(names, row, strict=True)) for row in frame.to_numpy(object).tolist()]
 
 
 def system_columns(frame: pd.DataFrame) -> list[str]:

@@ -6,7 +6,7 @@ from functools import wraps
 from importlib import import_module
 from inspect import signature
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any, ForwardRef, TypeVar, cast
+from typing import TYPE_CHECKING, Any, ForwardRef, TypeAlias, TypeVar, cast
 
 import pandas as pd
 
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 else:
     Axes = ForwardRef("matplotlib.axes.Axes")  # a table must not import matplotlib
 
-Frame = pd.DataFrame
+Frame: TypeAlias = pd.DataFrame
 View = TypeVar("View", bound=Callable[..., Any])
 
 
@@ -64,9 +64,9 @@ class Question:
     name: str
     title: str
     diagnostic: str = ""
-    table: Callable[..., Table] | None = None
-    figure: Callable[..., Axes] | None = None
-    findings: Callable[..., list[str]] | None = None
+    table: Callable[..., Table] | None = field(default=None, init=False)
+    figure: Callable[..., Axes] | None = field(default=None, init=False)
+    findings: Callable[..., list[str]] | None = field(default=None, init=False)
     columns: Sequence[str] = ESTIMATE_COLUMNS
     figure_name: str = ""
     keywords: Mapping[str, Any] = field(default_factory=dict)

@@ -9,7 +9,9 @@ import numpy as np
 import pandas as pd
 
 from ...errors import UnsupportedError
+from ...options import Scoring
 from ...scoring import score
+from ...scoring.prefix import Prefix
 from ...study import Study
 from .coverage import coverage_notes, partial_size
 from .escaping import one_line
@@ -100,12 +102,10 @@ class Roster:
         if not study.systems:
             return {}
         try:
-            scores = score(study, budget=budget, k=k, parser=parser)
+            means = _mean_scores(study, budget, k, parser)
         except UnsupportedError:  # a scored table that holds other settings
             return {}
-        per_item = scores.groupby(["system", "item_id"], sort=False)[["complete", "recall"]].mean()
-        means = per_item.groupby("system").mean().round(12).fillna(0)
-        standing = {s: (-c, -r, self.label(s).casefold()) for s, c, r in means.itertuples()}
+        standing = {s: (-c, -r, self.label(s).casefold()) for s, (c, r) in means.items()}
         return {system: at for at, system in enumerate(sorted(standing, key=standing.__getitem__))}
 
     def blocks(self, frame: pd.DataFrame, rank_by: Sequence[str] | None = None) -> list[Block]:
@@ -149,3 +149,15 @@ class Roster:
             heading = " · ".join(parts) + ", not ranked with the above" * apart
             blocks.append(Block(heading, systems, apart))
         return blocks
+
+
+def _mean_scores(study: Study, budget: float | None, k: int | None, parser: str) -> dict[str, list]:
+    """Each system's completion and recall; from runs without a scores frame, for the explorer."""
+    if study.table is not None:
+        items = score(study, budget=budget, k=k, parser=parser).groupby(["system", "item_id"])
+        means = items[["complete", "recall"]].mean().groupby("system").mean().fillna(0)
+        return dict(zip(means.index, means.to_numpy().round(12).tolist(), strict=True))
+    prefix = Prefix.of(study, Scoring(budget, k, parser))
+    recall, weight = prefix.total(prefix.found) / prefix.n_affected, 1 / prefix.n_repeats
+    *sums, size = (np.bincount(prefix.system, one * weight) for one in (recall == 1, recall, 1))
+    return dict(zip(study.runs, (sums / size).T.round(12).tolist(), strict=False))

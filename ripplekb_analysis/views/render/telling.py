@@ -8,7 +8,7 @@ import pandas as pd
 
 from ...study import Study
 from . import wording
-from .frames import alpha, group_label, metrics_of, records, require
+from .frames import alpha, group_label, metrics_of, records
 from .roster import Roster
 from .wording import Record
 
@@ -31,10 +31,9 @@ class Finding(str):
 
 
 def real_rows(
-    frame: pd.DataFrame, study: Study | None, columns: Sequence[str] = (), source: str = ""
+    frame: pd.DataFrame, study: Study | None
 ) -> tuple[pd.DataFrame, Callable[[str], str]]:
     """The frame without scripted controls, and the function that names a system."""
-    require(frame, columns, source)
     roster = Roster(frame, study)
     return roster.in_order(roster.real(frame)), roster.label
 

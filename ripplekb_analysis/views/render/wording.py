@@ -135,7 +135,7 @@ def listed(names: Iterable[str], most: int = 5) -> str:
 
 def only(frame: pd.DataFrame, column: str) -> Any:
     """The one value that a column holds throughout, or None."""
-    values = frame[column].dropna().unique() if column in frame else []
+    values = [one for one in frame[column].unique() if pd.notna(one)] if column in frame else []
     return values[0] if len(values) == 1 else None
 
 
