@@ -1,6 +1,6 @@
 """Judgements as a key, and documents with scores or ranks as a run."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
@@ -14,7 +14,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..errors import InputError, Source, UnscorableRun, position
-from ..items import NO_PARTITION, Answer, Item
+from ..items import NO_PARTITION, Answer
 from ..scoring.ranks import _refuse_respelled, ranked_run
 from ..study import Key, Run
 from .entries import QRELS, RUN, Entries, Listing, read_entries
@@ -36,12 +36,6 @@ class Qrels(NamedTuple):
     key: Key
     left_out: Sequence[str] = ()
     judged: pa.Array = None
-
-    @classmethod
-    def of_items(cls, key: Key, items: Iterable[Item]) -> "Qrels":
-        """Items as judgements, in which every candidate is judged."""
-        candidates = [unit.unit_id for item in items for unit in item.units()]
-        return cls(key, [], pa.array([*key.units["unit_id"].tolist(), *candidates], _TEXT))
 
 
 def read_qrels(source: Listing, min_relevance: float | None = None) -> Qrels:
