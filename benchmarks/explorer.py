@@ -37,7 +37,7 @@ def time_view(study, explorer, record):
         return return_to_it()
 
     def draw_from_the_frame():
-        return take_picture(recipe["ax"].run(next(frames)).figure)
+        return take_picture(recipe["ax"].run(**next(frames)).figure)
 
     sources = [return_to_it() and explorer.source for _ in SELECTIONS]
     if record.figure:

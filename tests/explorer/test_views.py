@@ -168,6 +168,13 @@ def test_returning_to_a_view_computes_and_draws_nothing(study, monkeypatch):
     assert (explorer.content.value, explorer.source) == shown
 
 
+def test_a_selection_is_made_once_while_it_stays(study, monkeypatch):
+    explorer = rk.explore(study, partitions="report", **QUICK)
+    monkeypatch.setattr(rk.Study, "select", None)
+    explorer.controls.budget.value = 3
+    assert "<img" in explorer.content.value and "budget=3" in explorer.source
+
+
 def test_a_frame_is_explored_and_its_lines_run(study):
     scores = rk.score(study)[["system", "item_id", "repeat", "recall"]]
     explorer = rk.explore(scores, **QUICK)

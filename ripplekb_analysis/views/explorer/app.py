@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from functools import lru_cache
 from inspect import signature
 from os import PathLike
 from pathlib import Path
@@ -37,7 +38,7 @@ def explore(
     post_hoc: bool = True,
     **options: Unpack[Options],
 ) -> "Explorer":
-    """Explore a study's scores, diagnostics and items in a Jupyter notebook.
+    """A widget for a study's scores, diagnostics and items; end a notebook's cell with it.
 
     Parameters
     ----------
@@ -47,11 +48,6 @@ def explore(
         What is selected at first, as for ``Study.select``.
     **options
         Those of ``score`` and ``estimate``, as the controls' first values.
-
-    Returns
-    -------
-    Explorer
-        A widget, which shows when it is the last line of a cell.
     """
     study = study if isinstance(study, Study) else load(study)
     start = study.select(partitions=partitions, systems=systems)
@@ -84,6 +80,8 @@ class Explorer(widgets.VBox):
         self._questions = {q.title: q for q in QUESTIONS if q.explorable and q.suits(study)}
         self._has_chance = question("chance").suits(study)
         self._loading = {"loaded": recipes.loading(study)}
+        # While the selection stays, so does all that the views have worked out about it.
+        self._select = lru_cache(1)(lambda _line: self.controls.selection().run(loaded=study))
         self._drawn: dict[str, str] = {}  # each view's HTML, by the lines that make it
         first, *rest = self._questions
         self.controls = Controls(study, start, post_hoc, options)
@@ -129,21 +127,21 @@ class Explorer(widgets.VBox):
 
     def _open(self, asked: Question | None) -> str:
         """The HTML of a question's view, or of an item. A question's is drawn only once."""
-        selection, scoring = {"chosen": self.controls.selection()}, self.controls.scoring
+        selection, scoring = self.controls.selection(), self.controls.scoring
+        opening, line = self._loading | {"chosen": selection}, selection.assigned_to("chosen")
         if not asked:
-            chosen = recipes.run(selection, loaded=self.study)["chosen"]
-            recipe, remark = self.browser.current(chosen, scoring)
-            self.source = recipes.source(self._loading | selection | recipe)
-            return self._page(recipes.run({"page": recipe["page"]}, chosen=chosen), remark)
+            recipe, remark = self.browser.current(self._select(line), scoring)
+            self.source = recipes.source(opening | recipe)
+            return self._page({"page": recipe["page"].run(chosen=self._select(line))}, remark)
         if asked.function is breakdown:
             asked = replace(asked, keywords={"by": self.by.value})
         extras = {"metric": self.metric.value} if self.metric.index else {}
         options = scoring | self.controls.interval
-        recipe = selection | recipes.answering(asked, options, extras, self._has_chance)
-        self.source = recipes.source(self._loading | recipe)
+        recipe = recipes.answering(asked, options, extras, self._has_chance)
+        self.source = recipes.source(opening | recipe)
         if not (page := self._drawn.pop(self.source, "")):
             with pyplot.ioff():
-                page = self._page(recipes.run(recipe, loaded=self.study))
+                page = self._page(recipes.run(recipe, chosen=self._select(line)))
         self._drawn[self.source] = page
         if len(self._drawn) > _VIEWS_KEPT:
             del self._drawn[next(iter(self._drawn))]

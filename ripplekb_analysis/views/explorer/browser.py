@@ -9,10 +9,9 @@ from ...errors import InputError
 from ...study import Study
 from ..questions import question
 from ..render.wording import listed
-from . import recipes
 from .controls import dropdown, system_labels
 from .item_search import ids_like
-from .recipes import CHOSEN, Call
+from .recipes import CHOSEN, Call, Recipe
 
 _FILTERS = {
     "all": "All items",
@@ -50,8 +49,8 @@ class ItemBrowser(widgets.VBox):
         self._count = widgets.Label()
         self.back, self.forward = (widgets.Button(description=way) for way in ("Previous", "Next"))
 
-        self.back.on_click(lambda _: self._step(-1))
-        self.forward.on_click(lambda _: self._step(1))
+        self.back.on_click(lambda _: self.position.set_trait("value", self.position.value - 1))
+        self.forward.on_click(lambda _: self.position.set_trait("value", self.position.value + 1))
         filters = [self.where, self.first, self.second, self.repeat]
         for control in (*filters, self.search, self.position.add_class("rk-position")):
             control.observe(self._on_change, "value")
@@ -59,14 +58,14 @@ class ItemBrowser(widgets.VBox):
         super().__init__([widgets.HBox(filters), widgets.HBox(steps)])
         self.add_class("rk-browser")
 
-    def current(self, chosen: Study, scoring: Mapping[str, Any]) -> tuple[recipes.Recipe, str]:
+    def current(self, chosen: Study, scoring: Mapping[str, Any]) -> tuple[Recipe, str]:
         """The calls that give the page for a selection, and any remark on the search."""
         repeat = {"repeat": self.repeat.value} if self.repeat.index else {}
 
         def filtered() -> Call:
             judged = {} if self.where.value in ("all", "none_complete") else {"systems": pair}
             call = Call("rk.find_items", CHOSEN, self.where.value, **judged, **repeat, **scoring)
-            self._ids = recipes.run({"ids": call}, chosen=chosen)["ids"]
+            self._ids = call.run(chosen=chosen)
             return call
 
         self._adjusting = True
@@ -126,9 +125,6 @@ class ItemBrowser(widgets.VBox):
             raise InputError("No item in the selection matches this filter.")
         self._item_id = self._ids[at]
         return self._item_id
-
-    def _step(self, by: int) -> None:
-        self.position.value += by
 
     def _on_change(self, change: Mapping[str, Any]) -> None:
         if self._adjusting:

@@ -52,7 +52,7 @@ class Controls(widgets.HBox):
             description="Systems",
             options=[(label, name) for name, label in labels.items()],
             value=start.systems,
-            rows=min(max(len(labels), 5), 10),
+            rows=min(max(len(labels), 5), 8),
         )
         self.partitions = widgets.SelectMultiple(
             description="Partitions", options=study.partitions, value=start.partitions, rows=5
@@ -68,9 +68,7 @@ class Controls(widgets.HBox):
         self._interval = for_estimate(options)
         scoring, (budgets, cutoffs, parsers) = _scoring_choices(study, options)
         self.budget = dropdown("Budget", {budget: f"{budget:g} × G" for budget in budgets})
-        self.budget.value = scoring.budget or min(
-            budgets, key=lambda b: abs(b - DEFAULT_BUDGET), default=None
-        )
+        self.budget.value = scoring.budget or _usual_budget(budgets)
         unset = {0: "none"} if budgets else {}
         self.k = dropdown("Fixed k", unset | {k: f"{k:,}" for k in cutoffs}, value=scoring.k or 0)
         self.parser = dropdown("Parser", {name: name for name in parsers}, value=scoring.parser)
@@ -124,6 +122,10 @@ class Controls(widgets.HBox):
         self.budget.disabled = bool(self.k.value) or len(self.budget.options) < 2
 
 
+def _usual_budget(budgets: list[float]) -> float | None:
+    return min(budgets, key=lambda budget: abs(budget - DEFAULT_BUDGET), default=None)
+
+
 def _scoring_choices(study: Study, options: Mapping[str, Any]) -> tuple[Scoring, list[list[Any]]]:
     """The first setting, and the budgets, fixed cutoffs and parsers on offer.
 
@@ -138,7 +140,7 @@ def _scoring_choices(study: Study, options: Mapping[str, Any]) -> tuple[Scoring,
         choices = [one.unique().tolist() for one in (budgets, cutoffs, table["parser"])]
         given.setdefault("parser", min(choices[2], key=PARSERS.index))
         if not (given.get("budget") or given.get("k")):
-            nearest = min(choices[0], key=lambda one: abs(one - DEFAULT_BUDGET), default=None)
+            nearest = _usual_budget(choices[0])
             given |= {"budget": nearest} if nearest else {"k": min(choices[1])}
     start = Scoring(**given)
     budgets, cutoffs, parsers = (

@@ -2,7 +2,7 @@
 
 import textwrap
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from string import ascii_uppercase
@@ -24,21 +24,18 @@ from .item_search import named_systems
 from .rankings import Ranking, ranking_of, word_diff
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True)
 class ItemPage:
     """What ``show_item`` returns. It shows in Jupyter, and ``to_html`` gives a fragment."""
 
     item_id: str
-    html: str
+    html: str = field(repr=False)
 
     def to_html(self) -> str:
         """HTML with its own styles, and no script."""
         return self.html
 
     _repr_html_ = to_html
-
-    def __repr__(self) -> str:
-        return f"<ItemPage {self.item_id!r}>"
 
 
 class _Unit(NamedTuple):
@@ -62,8 +59,6 @@ def show_item(
 
     Parameters
     ----------
-    study : Study
-    item_id : str
     systems : str or list of str, optional
         By default the first two that are not scripted.
     repeat : int, optional
@@ -72,10 +67,6 @@ def show_item(
         Only the edit, each ranking down to its cutoff and the units that it missed.
     **scoring
         ``budget``, ``k`` and ``parser``, as for ``score``.
-
-    Returns
-    -------
-    ItemPage
     """
     names = named_systems(study, systems)[: 2 if systems is None else len(ascii_uppercase)]
     keyed = study.key.items[study.key.items["item_id"] == item_id]

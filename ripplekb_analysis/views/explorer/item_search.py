@@ -26,7 +26,6 @@ def find_items(
 
     Parameters
     ----------
-    study : Study
     where : str
         ``"all"``; ``"none_complete"``, where no system that ran completes the item; or
         ``"first_only"``, where the first of two ``systems`` completes it and the second does not.
@@ -38,10 +37,6 @@ def find_items(
         The repeat to judge. The default, and the stand-in where it is absent, is an item's first.
     **scoring
         ``budget``, ``k`` and ``parser``, as for ``score``.
-
-    Returns
-    -------
-    list of str
     """
     if where not in CONDITIONS:
         raise unknown_name("condition", where, CONDITIONS)

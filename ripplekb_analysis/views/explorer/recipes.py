@@ -1,10 +1,12 @@
 """Calls to the public interface that can be both run and printed, so the two cannot differ."""
 
 from collections.abc import Mapping
-from importlib import import_module
 from inspect import signature
 from operator import attrgetter
+from types import SimpleNamespace
 from typing import Any
+
+import ripplekb_analysis as rk
 
 from ...errors import InputError
 from ...io import EXAMPLES
@@ -12,7 +14,6 @@ from ...options import LOADING, for_estimate, for_score
 from ...study import Study
 from ..render.question import Question
 
-_PACKAGE = "ripplekb_analysis"
 _LINE_LENGTH = 100
 _SHOWING = {"findings": r"print(*findings, sep='\n')", "table": "table", "page": "page"}
 
@@ -29,16 +30,15 @@ class Call:
     def __init__(self, function: str, *arguments: Any, **keywords: Any) -> None:
         self.function, self.arguments, self.keywords = function, arguments, keywords
 
-    def run(self, variables: Mapping[str, Any]) -> Any:
+    def run(self, **known: Any) -> Any:
         """The result, given the earlier ones."""
 
         def value(argument: Any) -> Any:
-            return variables[argument] if isinstance(argument, Variable) else argument
+            return known[argument] if isinstance(argument, Variable) else argument
 
-        owner, attribute = self.function.split(".", 1)
-        return attrgetter(attribute)(variables[owner])(
-            *map(value, self.arguments), **{name: value(one) for name, one in self.keywords.items()}
-        )
+        function = attrgetter(self.function)(SimpleNamespace(rk=rk, **known))
+        keywords = {name: value(one) for name, one in self.keywords.items()}
+        return function(*map(value, self.arguments), **keywords)
 
     def assigned_to(self, name: str) -> str:
         """The call as a statement."""
@@ -111,7 +111,7 @@ def answering(
 
 def _usable(function: str, options: Mapping[str, Any]) -> dict[str, Any]:
     """The options that a function takes. One that runs over ``budgets`` takes no single depth."""
-    parameters = signature(attrgetter(function)(import_module(_PACKAGE))).parameters
+    parameters = signature(attrgetter(function)(rk)).parameters
     takes_all = any(one.kind is one.VAR_KEYWORD for one in parameters.values())
     depths = ("budget", "k") if "budgets" in parameters else ()
     return {n: v for n, v in options.items() if (takes_all or n in parameters) and n not in depths}
@@ -119,14 +119,13 @@ def _usable(function: str, options: Mapping[str, Any]) -> dict[str, Any]:
 
 def run(recipe: Recipe, **known: Any) -> dict[str, Any]:
     """Every result of a recipe, by name, after those that are known."""
-    variables = {"rk": import_module(_PACKAGE), **known}
     for name, call in recipe.items():
-        variables[name] = call.run(variables)
-    return variables
+        known[name] = call.run(**known)
+    return known
 
 
 def source(recipe: Recipe) -> str:
     """Python that follows the recipe and shows what it made."""
     showing = [line for name, line in _SHOWING.items() if name in recipe]
     steps = [call.assigned_to(name) for name, call in recipe.items()]
-    return "\n".join([f"import {_PACKAGE} as rk", "", *steps, *showing])
+    return "\n".join([f"import {rk.__name__} as rk", "", *steps, *showing])

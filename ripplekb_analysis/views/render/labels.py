@@ -1,7 +1,6 @@
 """Labels beside points, which keep clear of each other at whatever size the axes are drawn."""
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple, cast
+from typing import Any, cast
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -17,42 +16,25 @@ _OFFSETS = np.concatenate([r * np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)
 _DISTANCES = np.hypot(*_OFFSETS.T)
 
 
-class Label(NamedTuple):
-    """Text for a point in data coordinates."""
-
-    text: str
-    x: float
-    y: float
-    colour: str
-
-
 class PointLabels(LineCollection):
     """The leader lines, which move their labels to the nearest free places as they are drawn.
 
     ``lines`` holds the ends (line, end, x or y) of straight lines to stay off if possible.
     """
 
-    def __init__(self, sheet: Sheet, labels: Sequence[Label], lines: np.ndarray) -> None:
+    def __init__(
+        self, sheet: Sheet, texts: list[str], inks: list[str], points: np.ndarray, lines: np.ndarray
+    ) -> None:
         super().__init__([], color=ink(0.5), lw=0.4, zorder=1, transform=sheet.ax.transAxes)
         self.set_in_layout(False)
-        self._placed_in = np.zeros(1)
-        self._points = np.array([(label.x, label.y) for label in labels], float).reshape(-1, 2)
-        self._lines = lines.reshape(-1, 2)
-        self._widths = [lettering.width(label.text, sheet.size) + 3 for label in labels]
-        self._heights = [(sheet.line + 1) * lettering.n_lines(label.text) - 1 for label in labels]
+        self._points, self._lines, self._placed_in = points, lines.reshape(-1, 2), np.zeros(1)
+        self._widths = [lettering.width(text, sheet.size) + 3 for text in texts]
+        self._heights = [(sheet.line + 1) * lettering.n_lines(text) - 1 for text in texts]
+        look: dict[str, Any] = {"va": "center", "size": sheet.size, "gid": "direct-label"}
+        look |= {"xytext": (6, 0), "textcoords": "offset points", "in_layout": False}
         self._texts = [
-            sheet.ax.annotate(
-                label.text,
-                (label.x, label.y),
-                xytext=(6, 0),
-                textcoords="offset points",
-                va="center",
-                fontsize=sheet.size,
-                color=mixed(label.colour, ink(), 0.8),
-                gid="direct-label",
-                in_layout=False,
-            )
-            for label in labels
+            sheet.ax.annotate(text, point, color=mixed(colour, ink(), 0.8), **look)
+            for text, point, colour in zip(texts, points, inks, strict=True)
         ]
         sheet.ax.add_collection(self, autolim=False)
 

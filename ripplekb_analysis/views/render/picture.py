@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _DOTS_PER_INCH, _MOST_DOTS = 240, 4000
-_WIDEST_COLUMN = 3.6  # inches
+_WIDEST_COLUMN = 260  # points
 
 
 class Picture(NamedTuple):
@@ -25,7 +25,7 @@ class Picture(NamedTuple):
     @property
     def wide(self) -> bool:
         """Whether it takes both columns of a paper."""
-        return self.points > 72 * _WIDEST_COLUMN
+        return self.points > _WIDEST_COLUMN
 
     @property
     def width(self) -> int:
@@ -39,7 +39,6 @@ class Picture(NamedTuple):
 
     @property
     def base64(self) -> str:
-        """The PNG as notebooks and pages embed it."""
         return b64encode(self.png).decode()
 
 

@@ -11,8 +11,8 @@ from matplotlib.collections import LineCollection, PolyCollection
 
 from ...study import Study
 from . import lettering, wording
-from .frames import group_columns, group_label, groups, records
-from .labels import Label, PointLabels
+from .frames import group_columns, group_label, groups, matching
+from .labels import PointLabels
 from .roster import Roster
 from .rows import columns
 from .sheet import DOTTED, MARKERS, PALETTE, Sheet, colours, ink, paper, with_origin
@@ -20,6 +20,7 @@ from .wording import Record
 
 LIMITS = (-0.025, 1.025)
 _MOST_LABELS, _MOST_LETTERS_IN_A_COLUMN = 30, 260
+_MORE = "{:,} more, in the CSV"
 
 
 def _entries(
@@ -76,9 +77,8 @@ def curves(
         if rest:
             lines = [columns(own, x, "estimate").T for _, _, own in rest]
             others = LineCollection(lines, color=ink(0.2), lw=0.4, zorder=0.9)
-            key[f"{len(rest):,} more, in the CSV"] = ax.add_collection(others)
-        level = [] if chance is None else records(chance[chance["metric"].isin(metrics)])
-        if level:
+            key[_MORE.format(len(rest))] = ax.add_collection(others)
+        if level := [row for row in matching(chance, {}) if row["metric"] in metrics]:
             at, value = columns(sorted(level, key=lambda row: row[x]), x, "estimate")
             (key["Chance"],) = ax.plot(at, value, color=ink(), lw=1, ls=DOTTED, zorder=3.5)
         if rings:
@@ -100,6 +100,11 @@ def curves(
     return ax
 
 
+def _recall_and_completion(rows: list[Record]) -> list[Record]:
+    found = {row["metric"]: row for row in rows}
+    return [found[metric] for metric in ("recall", "complete") if metric in found]
+
+
 def plane(
     title: str,
     frame: pd.DataFrame,
@@ -112,44 +117,39 @@ def plane(
     """Completion against recall: a labelled point per system, with both intervals."""
     roster, at = Roster(frame, study), wording.depth(frame)
     colour = colours(roster, study)
-    labels, bars, scripted = [], [], []
+    systems, names, found = [], [], []
     for system, label, own in _entries(frame, roster, group_columns(frame)):
-        found = {row["metric"]: row for row in own}
-        if {"recall", "complete"} <= found.keys():
-            pair = [found["recall"], found["complete"]]
-            (x, y), (x0, y0), (x1, y1) = columns(pair, "estimate", "conf_low", "conf_high")
-            labels.append(Label(label, x, y, colour[system]))
-            bars += [[(x0, y), (x1, y)], [(x, y0), (x, y1)]]
-            scripted.append(system in roster.scripted)
-    n_named = len(labels) if len(labels) <= _MOST_LABELS else _MOST_LABELS // 2
-    labels, rest, bars = labels[:n_named], labels[n_named:], bars[: 2 * n_named]
-    names = [label.text for label in labels]
+        if len(pair := _recall_and_completion(own)) == 2:
+            systems.append(system)
+            names.append(label)
+            found.append(columns(pair, "estimate", "conf_low", "conf_high"))
+    every, low, high = np.reshape(found, (-1, 3, 2)).transpose(1, 0, 2)
+    n = len(names) if len(names) <= _MOST_LABELS else _MOST_LABELS // 2
+    systems, names, points, rest = systems[:n], names[:n], every[:n], every[n:]
+    # Each point's bar along recall, then its bar along completion.
+    ends = [np.where(np.eye(2), end[:n, None], points[:, None]) for end in (low, high)]
+    bars = np.stack(ends, axis=2).reshape(-1, 2, 2)
+
     sheet = Sheet(ax, sum(min(len(name), 36) + 4 for name in names) > _MOST_LETTERS_IN_A_COLUMN)
-    room = 58 + 0.14 * sheet.width
-    lines_each = 1 + (n_named <= 12 or all(len(name) < 36 for name in names))
-    short = lettering.fitted(names, room, sheet.size, lines_each)
-    labels = [label._replace(text=short[label.text]) for label in labels]
+    lines_each = 1 + (n <= 12 or all(len(name) < 36 for name in names))
+    short = lettering.fitted(names, 58 + 0.14 * sheet.width, sheet.size, lines_each)
+    texts, inks = [short[name] for name in names], [colour[system] for system in systems]
     key: dict[str, Artist] = {}
-    with sheet.axes(min(0.85 * sheet.width, 200 + 5 * n_named)) as ax:
-        inks = [label.colour for label in labels]
-        ax.add_collection(LineCollection(bars, colors=np.repeat(inks, 2), linewidth=0.9))
-        fills = [paper() if hollow else one for hollow, one in zip(scripted, inks, strict=False)]
-        xs, ys = [label.x for label in labels], [label.y for label in labels]
-        ax.scatter(xs, ys, 15, facecolors=fills, edgecolors=inks, linewidths=0.8, zorder=3)
-        if rest:
-            (key[f"{len(rest):,} more, in the CSV"],) = ax.plot(
-                *zip(*(one[1:3] for one in rest), strict=True), ".", c=ink(0.3), ms=3, zorder=1
-            )
-        level = {} if chance is None else {r["metric"]: r["estimate"] for r in records(chance)}
-        if {"recall", "complete"} <= level.keys():
-            labels.append(Label("Chance", level["recall"], level["complete"], ink()))
-            ax.plot(level["recall"], level["complete"], "x", color=ink(), ms=4.5, mew=0.9, zorder=4)
-        lines = np.array(bars, float).reshape(-1, 2, 2)
-        lines = lines[np.isfinite(lines).all(axis=(1, 2))]
-        lowest = min([*lines[:, 0, 0], *(label.x for label in (*labels, *rest)), 0.9])
+    with sheet.axes(min(0.85 * sheet.width, 200 + 5 * n)) as ax:
+        ax.add_collection(LineCollection([*bars], colors=np.repeat(inks, 2), linewidth=0.9))
+        fills = [paper() if system in roster.scripted else colour[system] for system in systems]
+        ax.scatter(*points.T, s=15, facecolors=fills, edgecolors=inks, linewidths=0.8, zorder=3)
+        if len(rest):
+            (key[_MORE.format(len(rest))],) = ax.plot(*rest.T, ".", c=ink(0.3), ms=3, zorder=1)
+        if len(level := _recall_and_completion(matching(chance, {}))) == 2:
+            points = np.vstack([points, columns(level, "estimate")])
+            texts, inks = [*texts, "Chance"], [*inks, ink()]
+            ax.plot(*points[-1], "x", color=ink(), ms=4.5, mew=0.9, zorder=4)
+        bars = bars[np.isfinite(bars).all(axis=(1, 2))]
+        lowest = min([*bars[:, 0, 0], *points[:, 0], *rest[:, 0], 0.9])
         ax.set(xlim=(max(lowest - 0.1, 0) + LIMITS[0], LIMITS[1]), ylim=(-0.11, 1.07))
         for axis, metric in ((ax.xaxis, "recall"), (ax.yaxis, "complete")):
             sheet.scale(axis, [metric], with_origin(wording.metric_label(metric, at), frame))
-        PointLabels(sheet, labels, lines)
+        PointLabels(sheet, texts, inks, points, bars)
         sheet.finish(title, roster.notes(frame, notes), key)
     return ax

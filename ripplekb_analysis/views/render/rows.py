@@ -139,7 +139,7 @@ def _system_rows(
 
 
 def columns(rows: Sequence[Record], *names: str) -> np.ndarray:
-    """These values of the records, as an array each."""
+    """The records' values under each name, as an array."""
     return np.array([[row[name] for row in rows] for name in names], float)
 
 

@@ -17,10 +17,6 @@ Cell = Callable[[Record], str]
 CHANCE_NOTE = "Chance is the exact expectation for a random order of each item's candidates."
 
 
-def _heading(*parts: str) -> list[Row]:
-    return [heading(*parts)] if any(parts) else []
-
-
 def grid(
     title: str,
     frame: pd.DataFrame,
@@ -50,7 +46,7 @@ def grid(
     columns, lines = values_of(frame, across), values_of(frame, down) if down else [None]
     totals = totals or {}
 
-    def system_rows(name: str, own: list[Record], totals: Mapping[str, Cell]) -> list[Row]:
+    def system_rows(name: str, own: list[Record]) -> list[Row]:
         found = {(row[down] if down else None, row[across]): row for row in own}
         if len(found) < len(own):
             raise InputError(f"the frame has several rows for one cell of {name!r}; select one")
@@ -71,10 +67,10 @@ def grid(
     body: list[Row] = []
     for group, part in groups(frame, group_columns(frame, [across, *stub])):
         for place, block in enumerate(roster.blocks(part, rank_by)):
-            body += _heading(group_label(group), block.heading)
+            body += filter(None, [heading(group_label(group), block.heading)])
             for system, own in block.systems.items():
-                body += system_rows(roster.label(system), own, totals)
-            if not place and (lucky := system_rows("Chance", matching(chance, group), totals)):
+                body += system_rows(roster.label(system), own)
+            if not place and (lucky := system_rows("Chance", matching(chance, group))):
                 body += lucky
                 notes = [*dict.fromkeys([*notes, CHANCE_NOTE])]
 
@@ -113,27 +109,22 @@ def listing(
                 if any(row[column] in roster.scripted for column in who) == scripted
             ]
             if lines:
-                body += (
-                    _heading(metric, group_label(group), (SCRIPTED_HEADING if scripted else ""))
-                    + lines
-                )
+                section = heading(metric, group_label(group), SCRIPTED_HEADING * scripted)
+                body += [section, *lines] if section else lines
     header = [*names[: len(who)], *columns]
     left = [place for place, name in enumerate(header) if place < len(who) or name in text]
     return Table(title, frame, header, body or ["None"], roster.notes(frame, notes), left)
 
 
 def text_of(column: str) -> Cell:
-    """A cell with a column's text."""
     return lambda row: str(row[column]) if pd.notna(row[column]) else ""
 
 
 def count_of(column: str) -> Cell:
-    """A cell with a column's count, or empty where the row has none."""
     return lambda row: wording.count(row[column]) if pd.notna(row.get(column)) else ""
 
 
 def p_of(column: str) -> Cell:
-    """A cell with a column's p-value."""
     return lambda row: wording.p_value(row[column])
 
 

@@ -22,7 +22,7 @@ from ...metrics import describe
 from ...study import Study
 from . import latex, lettering
 from .roster import Roster
-from .titles import Caption, keep_caption
+from .titles import Caption
 from .wording import only
 
 # Okabe and Ito's colours, then Paul Tol's muted ones: both suit colour-blind readers.
@@ -192,7 +192,7 @@ class Sheet:
     def finish(self, title: str, notes: Sequence[str], key: Mapping[str, Artist]) -> None:
         """Letter the plot, size a new figure, and keep the caption as text."""
         ax, figure = self.ax, self.ax.figure
-        keep_caption(ax, Caption(title, tuple(filter(None, notes))))
+        vars(ax)["ripplekb_caption"] = Caption(title, tuple(filter(None, notes)))
         ax.set_ylabel(lettering.wrapped(ax.get_ylabel(), self._height, self.size))
         for axis in (ax.xaxis, ax.yaxis):
             axis.label.set_fontsize(self.size)

@@ -24,10 +24,8 @@ class Table:
 
     Attributes
     ----------
-    title : str
     data : DataFrame
         Raw names and unrounded numbers: what the CSV holds.
-    header : sequence of str
     rows : sequence
         Each is a list of cells, or one string that heads the rows after it.
     notes : sequence of str
@@ -48,18 +46,15 @@ class Table:
 
         A column is named by its header or by a start that only it has, such as ``recall``.
         """
-        columns = [columns] if isinstance(columns, str) else columns
         kept = {0: self.header[0]}
-        for name in columns:
-            found = [at for at, header in enumerate(self.header) if header == name] or [
-                at
-                for at, header in enumerate(self.header)
-                if header.casefold().startswith(str(name).casefold())
-            ]
-            if len(found) != 1:
+        for name in [columns] if isinstance(columns, str) else columns:
+            start = str(name).casefold()
+            found = [one for one in self.header if one.casefold().startswith(start)]
+            if name not in found and len(found) != 1:
                 raise unknown_name("column", name, self.header)
-            kept[found[0]] = (
-                columns[name] if isinstance(columns, Mapping) else self.header[found[0]]
+            header = name if name in found else found[0]
+            kept[self.header.index(header)] = (
+                columns[name] if isinstance(columns, Mapping) else header
             )
         rows = [row if isinstance(row, str) else [row[at] for at in kept] for row in self.rows]
         is_text = self._aligned(True, False)
@@ -123,18 +118,8 @@ class Table:
     ) -> str:
         """An 8 pt table that needs only booktabs, and fits a 219 pt column or a 455 pt page.
 
-        Parameters
-        ----------
-        caption : str, optional
-            Plain text; by default the title.
-        label : str, optional
-            The key for ``\\ref``.
-        columns : list or mapping, optional
-            As for ``select``.
-        float : bool
-            False gives the bare tabular, without caption or notes.
-        width : int, optional
-            The points to fit, in another layout.
+        ``caption`` is plain text, by default the title, and ``columns`` is as for ``select``.
+        ``float=False`` gives the bare tabular, and ``width`` the points to fit in another layout.
         """
         table = self if columns is None else self.select(columns)
         tabular = Tabular(table.header, table.rows, table._aligned(True, False), width)

@@ -21,14 +21,9 @@ class Caption(NamedTuple):
         return " ".join([self.title + "." * (self.title[-1:] not in ".?!"), *self.notes])
 
 
-def keep_caption(ax: Axes, caption: Caption) -> None:
-    """Attach a caption to the axes without drawing it."""
-    vars(ax)["_ripplekb_caption"] = caption
-
-
 def caption_of(ax: Axes) -> Caption:
     """A plot's ``title`` and ``notes``; ``str`` joins them. A title set on the axes comes first."""
-    kept = vars(ax).get("_ripplekb_caption", Caption(""))
+    kept = getattr(ax, "ripplekb_caption", Caption(""))
     drawn = ax.get_title() or ax.get_title("left")
     return kept._replace(title=" ".join(drawn.split())) if drawn else kept
 
