@@ -1,6 +1,7 @@
 """``ripplekb report`` and ``ripplekb init``."""
 
 import shlex
+import sys
 from typing import Any
 
 import click
@@ -32,6 +33,8 @@ def report(**arguments: Any) -> None:
 
     Runs the numbered notebooks on STUDY, the example by default, and prints the page's path.
     """
+    # nbformat imports jsonschema, which would spend a second on this optional checker of IRIs.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     try:
         click.echo(reporting.report(**arguments))
     except reporting.ReportError as error:

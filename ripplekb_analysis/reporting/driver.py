@@ -1,6 +1,7 @@
 """``report``: from a study to the published page."""
 
 import os
+import pickle
 import sys
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, closing
@@ -17,8 +18,7 @@ from ..options import Loading, Options, check_whole_number
 from ..study import Study
 from .failure import unwinding_on_termination
 from .folders import KINDS, PAGE, Folders, choose_folders, is_vacant, sole_writer
-from .handover import hand_over
-from .kernels import Kernel
+from .kernels import STUDY, Kernel
 from .manifest import Manifest, make_manifest
 from .notebook_files import numbered_notebooks, suits
 from .outline import Outline, read_outline
@@ -53,41 +53,13 @@ def report(
 ) -> Path:
     """Run the numbered notebooks and write ``results/<name>/`` and ``figures/<name>/``.
 
-    The folders change only once every notebook has finished. A file there that you saved or
-    changed stays, or is set aside with a line on stderr that says where.
+    Returns the path of ``report.html``. The folders change only once every notebook has finished,
+    and a file that you saved or changed there stays or is set aside.
 
-    Parameters
-    ----------
-    study, runs, columns, encoding, wide, missing, min_relevance
-        As for ``load``; ``study`` may also be a loaded one. The example study by default.
-    partitions, systems, post_hoc
-        As for ``Study.select``.
-    out : path
-        Where ``results/`` and ``figures/`` go.
-    name : str, optional
-        The report's folder in each; by default the study's name and each changed setting.
-    notebooks : path, optional
-        A folder of notebooks to run in place of the package's own.
-    jobs : int, optional
-        How many notebooks run at once; one per core by default.
-    timeout : int or None
-        The seconds that one cell may take.
-    progress : bool
-        Whether to show a progress bar.
-    **options
-        ``budget``, ``k``, ``parser``, ``method``, ``confidence_level``, ``n_resamples``, ``seed``.
+    The data and its options are as for ``load``, and the selection as for ``Study.select``.
+    ``options`` are those of ``score`` and ``estimate``. docs/notebooks.md describes the rest.
 
-    Returns
-    -------
-    Path
-        ``report.html``.
-
-    Raises
-    ------
-    InputError
-        For a bad parameter or file, before any notebook starts.
-    ReportError
-        If a notebook fails.
+    Raises ``InputError`` for a bad parameter or file, and ``ReportError`` if a notebook fails.
     """
     parameters = {key: value for key, value in locals().items() if key in DEFAULTS} | dict(options)
     for option, value in (("jobs", jobs), ("timeout", timeout)):
@@ -101,14 +73,15 @@ def report(
         kernels = [stack.enter_context(closing(Kernel(scratch))) for _ in range(n_kernels)]
         subject = replace(Subject.load(parameters), notebooks=notebooks)
         manifest = make_manifest(subject)
-        with sole_writer(subject.settings.out, create=False):
+        with sole_writer(subject.out, create=False):
             label = f"Report {choose_folders(subject).name}"
-        draft = hand_over(subject.loaded, scratch)
+        with (scratch / STUDY).open("wb") as file:
+            pickle.dump(subject.loaded, file)
 
         from .execution import NotebookRun, execute_all  # slow to import; the kernels now start
 
         chosen = [path for path in sources if suits(path, subject.study)]
-        executions = [NotebookRun(path, subject.settings.parameters) for path in chosen]
+        executions = [NotebookRun(path, subject.settings) for path in chosen]
         n_cells = sum(run.n_code_cells for run in executions)
         with tqdm(
             desc=label, total=n_cells, unit="cell", mininterval=1, disable=not progress
@@ -116,15 +89,11 @@ def report(
             execute_all(executions, kernels, timeout, bar.update)
 
         outline = read_outline(run.notebook for run in executions)
-        files = {
-            f"{kind}/{path.name}": path.read_bytes()
-            for kind in KINDS
-            for path in draft[kind].glob("*")
-        }
+        files = {f"{one.parent.name}/{one.name}": one.read_bytes() for one in scratch.glob("*/*")}
         files |= {f"results/{run.path.name}": run.to_bytes() for run in executions}
         files[f"results/{PAGE}"] = render_page(outline, subject, manifest).encode()
         target = _publish(files, outline, subject, manifest)
-    return Path(subject.settings.out, "results", target.name, PAGE)
+    return Path(subject.settings["out"], "results", target.name, PAGE)
 
 
 def _publish(files: Files, outline: Outline, subject: Subject, manifest: Manifest) -> Folders:
@@ -134,7 +103,7 @@ def _publish(files: Files, outline: Outline, subject: Subject, manifest: Manifes
             print(said, file=sys.stderr)
         return folders
 
-    with sole_writer(subject.settings.out):
+    with sole_writer(subject.out):
         target = choose_folders(subject)  # another report may have taken the name meanwhile
         try:
             return into(target)

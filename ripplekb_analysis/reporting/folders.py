@@ -24,13 +24,10 @@ class Folders:
     out: Path
     name: str
 
-    def __getitem__(self, kind: str) -> Path:
-        return self.out / kind / self.name
-
-    def file(self, output: str) -> Path:
-        """Where an output such as ``results/headline.csv`` goes."""
+    def __getitem__(self, output: str) -> Path:
+        """The path of a folder, such as ``results``, or of a file, such as ``results/a.csv``."""
         kind, _, file_name = output.partition("/")
-        return self[kind] / file_name
+        return self.out / kind / self.name / file_name
 
     @property
     def manifest(self) -> Manifest | None:
@@ -55,26 +52,26 @@ def is_vacant(folder: Path, ignoring: Container[str] = ()) -> bool:
 
 def choose_folders(subject: Subject, ignoring: Container[str] = ()) -> Folders:
     """The folders for a report. A default name that another report holds gains a suffix."""
-    out, identity = Path(subject.settings.out).resolve(), subject.identity
-    folders = Folders(out, subject.settings.name or subject.default_name)
-    if subject.settings.name is None:
-        suffixed = Folders(out, f"{folders.name}-{identity[:6]}")
+    name = subject.settings["name"]
+    folders = Folders(subject.out, name or subject.default_name)
+    if name is None:
+        suffixed = Folders(subject.out, f"{folders.name}-{subject.identity[:6]}")
         earlier = folders.manifest
-        if suffixed.manifest or (earlier and earlier["identity"] != identity):
+        if suffixed.manifest or (earlier and earlier["identity"] != subject.identity):
             folders = suffixed
     folders.check_replaceable(ignoring)
     return folders
 
 
 @contextmanager
-def sole_writer(out: str | Path, create: bool = True) -> Iterator[None]:
+def sole_writer(out: Path, create: bool = True) -> Iterator[None]:
     """Keep other reports and notebooks out of ``out``. Without ``create``, only if it is in use."""
     for kind in KINDS:
-        folder = Path(out, kind).resolve()
+        folder = out / kind
         nearest = next(path for path in (folder, *folder.parents) if path.exists())
         if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
             raise InputError("is not a folder that can be written; choose another out", nearest)
-    lock = Path(out, "results", ".writing")
+    lock = out / "results" / ".writing"
     if not (create or lock.parent.exists()):
         yield
         return

@@ -8,8 +8,8 @@ from jupyter_client.kernelspec import NATIVE_KERNEL_NAME, KernelSpecManager
 from jupyter_client.manager import KernelManager
 from traitlets import default
 
-from . import handover
-
+DRAFT = "RIPPLEKB_DRAFT"  # the variable that names the report's private folder
+STUDY = "study.pickle"  # the parsed study, in that folder
 _LONGEST_SOCKET_PATH = 90
 _ENVIRONMENT = {
     "MPLBACKEND": "module://matplotlib_inline.backend_inline",  # Agg would drop a user's figures
@@ -54,7 +54,7 @@ class Kernel:
         self.log = Path(name)
         if os.name == "posix" and len(os.fsencode(name)) <= _LONGEST_SOCKET_PATH:
             self.manager.transport, self.manager.ip = "ipc", name
-        variables = {**os.environ, **_ENVIRONMENT, handover.VARIABLE: str(self._scratch)}
+        variables = {**os.environ, **_ENVIRONMENT, DRAFT: str(self._scratch)}
         with os.fdopen(handle, "wb") as log:
             self.manager.start_kernel(
                 extra_arguments=_ARGUMENTS, env=variables, stdout=log, stderr=log

@@ -19,7 +19,7 @@ def explorer_notebook(parameters: Mapping[str, Any]) -> Path:
     It stays there, so that what the user adds to it is kept.
     """
     subject = Subject.load(parameters)
-    chosen = {name: subject.settings.parameters[name] for name in parameters}
+    chosen = {name: subject.settings[name] for name in parameters}
     wanted = [f"{name} = {value!r}" for name, value in chosen.items()]
     for number in count(1):
         path = Path(f"explore-{subject.default_name}{f'-{number}' * (number > 1)}.ipynb")

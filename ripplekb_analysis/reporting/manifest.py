@@ -27,7 +27,7 @@ def make_manifest(subject: Subject) -> Manifest:
     notebooks that ran alone.
     """
     study = subject.study
-    inputs = [{"file": _short_name(path, study), "sha256": sha256(path)} for path in study.files]
+    inputs = [{"file": _short_name(path, study), "sha256": _sha256(path)} for path in study.files]
     if subject.memory_hash:
         inputs.append({"file": "<in memory>", "sha256": subject.memory_hash})
     return {
@@ -60,11 +60,6 @@ def read_manifest(folder: Path) -> Manifest | None:
     return {"sha256": {}, "saved_by": {}} | manifest if ours else None
 
 
-def manifest_bytes(manifest: Manifest) -> bytes:
-    """The content of the file."""
-    return sealed(json.dumps(manifest | UNSEALED, indent=2, ensure_ascii=False).encode() + b"\n")
-
-
 def same_analysis(one: Manifest, other: Manifest) -> bool:
     """Whether two manifests have the same inputs and settings."""
     return all(one[part] == other[part] for part in ("inputs", "settings"))
@@ -84,13 +79,12 @@ def is_as_written(path: Path, recorded: str | None) -> bool:
     if path.is_symlink() or not path.is_file():
         return False
     if recorded:
-        return sha256(path) == recorded
+        return _sha256(path) == recorded
     content = path.read_bytes()
     return bool(_SEAL.search(content)) and sealed(content) == content
 
 
-def sha256(path: Path) -> str:
-    """A file's hash."""
+def _sha256(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 

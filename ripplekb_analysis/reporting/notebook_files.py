@@ -63,16 +63,8 @@ def copy_notebook(source: Path, target: Path, parameters: Mapping[str, Any]) -> 
 def init(folder: str | PathLike[str], study: str = "example") -> Path:
     """Make a folder a copy of a shipped study, with notebooks that analyse that copy.
 
-    Parameters
-    ----------
-    folder : path
-        A new or empty folder.
-    study : {"example", "example-hard"}
-
-    Returns
-    -------
-    Path
-        The folder, absolute.
+    The folder must be new or empty, and is returned as an absolute path.
+    ``study`` is ``"example"`` or ``"example-hard"``.
     """
     if study not in EXAMPLES:
         raise unknown_name("study", study, EXAMPLES)

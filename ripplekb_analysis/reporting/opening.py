@@ -24,17 +24,17 @@ _DETAILS = {
 
 def definitions(subject: Subject) -> str:
     """What is tested, and what the two scores mean."""
-    depth = subject.scoring.depth_label
-    affected = (
-        "Here an item is a query, and its G relevant documents are the affected units"
+    depth, budget = subject.scoring.depth_label, subject.scoring.budget
+    item = (
+        "Here an item is a query, and its G relevant documents count as the affected units."
         if subject.study.kind == "trec"
-        else "Each item's edit affects G units, the edited sentence included"
+        else "Each such test is an item, with G affected units, the edited sentence included."
     )
     return (
-        "RippleKB corrects one number in a set of documents, and tests whether a system's ranking "
-        f"of their sentences, or units, finds all that became stale. {affected}; a ranking is read "
-        f"to a cutoff of {depth} entries. Recall is the share of the G that are found, and "
-        f"completion (Complete-closure@{depth}) is the share of items on which all are."
+        "RippleKB edits one number in a set of documents and asks a system to rank the sentences "
+        f"(“units”) that become stale. {item} Recall is the share of these that are among the top "
+        f"{f'{budget:g} × G' if budget else depth}, and completion (Complete-closure@{depth}) is "
+        "the share of items with none missed."
     )
 
 
@@ -74,7 +74,7 @@ def system_lines(subject: Subject) -> dict[str, tuple[str, str]]:
         parts = [details["method"]] if "method" in details else []
         parts += [form.format(details[one]) for one, form in _DETAILS.items() if one in details]
         if name in study.unscored:
-            parts.append(f"no score, because {study.unscored[name]}")
+            parts.append("not scored")
         else:
             parts += _extent(study, name, told=bool(parts))
         lines[name] = roster.label(name), "; ".join(map(str, parts))

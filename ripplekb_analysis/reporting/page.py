@@ -8,7 +8,6 @@ from pathlib import Path
 
 from PIL import Image
 
-from ..study import Study
 from ..views.render.templates import render
 from ..views.render.wording import counted, listed
 from . import opening
@@ -39,8 +38,12 @@ def render_page(outline: Outline, subject: Subject, manifest: Manifest) -> str:
     real = [line for name, line in lines.items() if name not in scripted]
     return render(
         Path(__file__).with_name("page.html"),
-        name=study.name,
-        scope=_scope(study, subject.settings.options["confidence_level"], len(real)),
+        study=study,
+        settings=subject.settings,
+        scoring=subject.scoring,
+        data_hash=short_hash([file["sha256"] for file in manifest["inputs"]]),
+        version=manifest["versions"][manifest["generator"]],
+        n_systems=len(real),
         definitions=opening.definitions(subject),
         findings=findings,
         caveats=outline.caveats,
@@ -53,10 +56,10 @@ def render_page(outline: Outline, subject: Subject, manifest: Manifest) -> str:
         main=[_shortened(section, findings) for section in outline.main],
         closed=outline.closed,
         unanswered=[section for section in outline.sections if section.is_empty],
-        provenance=_provenance(subject, manifest),
         once=once,
         embedded=_in_256_colours if heavy else str,
         counted=counted,
+        listed=listed,
     )
 
 
@@ -71,12 +74,14 @@ def _in_256_colours(png: str) -> str:
 def _shortened(section: Section, told: Container[str]) -> Section:
     """A section of the main text, with all but a few sentences folded.
 
-    Those in view are the weightiest that the opening has not told, or else one that it has.
+    The opening's finding on this question stays in view, above its evidence, but those on the
+    scores are not repeated. Then come the weightiest of the others.
     """
     sentences = [one for block in section.blocks for one in block.sentences]
     ranked = sorted(sentences, key=lambda one: -one[1])
-    untold = [one for one in ranked if one[0] not in told] or ranked[:1]
-    shown = untold[:1] + [one for one in untold[1:_MOST_SENTENCES] if one[1]]
+    evidenced = [one for one in ranked if one[0] in told and one[1] <= 1]
+    untold = [one for one in ranked if one[0] not in told]
+    shown = [*evidenced, *untold[:1], *(one for one in untold[1:] if one[1])][:_MOST_SENTENCES]
     blocks = [
         replace(block, sentences=[one for one in block.sentences if one in shown])
         if block.name
@@ -86,25 +91,3 @@ def _shortened(section: Section, told: Container[str]) -> Section:
     rest = [one for one in sentences if not any(one in block.sentences for block in blocks)]
     folded = [Block("findings", sentences=rest, folded=True)] if rest else []
     return replace(section, blocks=[*folded, *blocks])
-
-
-def _scope(study: Study, level: float, n_systems: int) -> str:
-    partitions = study.partitions
-    where = f" in {listed(partitions)}" if partitions != study.whole.partitions else ""
-    sizes = f"{counted(len(study.key.items), 'item')}{where} · {counted(n_systems, 'system')}"
-    return f"{sizes} · {100 * level:g}% intervals in parentheses"
-
-
-def _provenance(subject: Subject, manifest: Manifest) -> list[str]:
-    options = subject.settings.options
-    return [
-        f"data {short_hash([file['sha256'] for file in manifest['inputs']])}",
-        f"partitions {listed(subject.study.partitions)}",
-        *["without † systems"] * (not subject.settings.post_hoc),
-        f"parser {subject.scoring.parser}",
-        f"cutoff {subject.scoring.depth_label}",
-        f"{100 * options['confidence_level']:g}% {options['method']} intervals",
-        f"{options['n_resamples']:,} resamples",
-        f"seed {options['seed']}",
-        f"ripplekb_analysis {manifest['versions'][manifest['generator']]}",
-    ]

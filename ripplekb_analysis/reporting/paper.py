@@ -3,7 +3,7 @@
 from string import Template
 
 from ..views.render.latex import prose
-from .opening import definitions
+from .opening import definitions, limits
 from .outline import Block, Outline, caption
 from .subject import Subject
 
@@ -26,7 +26,8 @@ _DOCUMENT = Template(r"""% Compile in this folder with: pdflatex paper.tex
 
 \begin{document}
 \twocolumn[{\section*{\raggedright $title}
-$text\bigskip}]
+$text
+The benchmark is that of Bei, Arbuzov, Dong, Shvets and Kalaev (2026).\bigskip}]
 
 $floats
 \end{document}
@@ -55,7 +56,7 @@ def render_paper(outline: Outline, subject: Subject, name: str) -> str:
     ]
     return _DOCUMENT.substitute(
         title=prose(f"RippleKB results: {subject.study.name}"),
-        text=prose(" ".join([definitions(subject), *outline.caveats])),
+        text=prose(" ".join([definitions(subject), *outline.caveats, limits(subject.study)])),
         floats="\n".join(floats),
     )
 

@@ -4,7 +4,8 @@ Files move one by one, so the folders themselves, where a shell may stand, stay 
 """
 
 import hashlib
-from collections.abc import Collection, Mapping
+import json
+from collections.abc import Mapping
 from contextlib import ExitStack
 from itertools import count
 from os.path import lexists
@@ -12,19 +13,11 @@ from pathlib import Path
 
 from ..io.atomic import scratch_folder
 from .folders import KINDS, PAGE, Folders, choose_folders, sole_writer
-from .manifest import (
-    MANIFEST,
-    Manifest,
-    is_as_written,
-    make_manifest,
-    manifest_bytes,
-    same_analysis,
-)
+from .manifest import MANIFEST, UNSEALED, Manifest, is_as_written, same_analysis, sealed
 from .subject import Subject
 
 Files = Mapping[str, bytes]  # under names such as results/headline.csv
 SET_ASIDE = "set-aside"
-_PER_OUTPUT = ("sha256", "saved_by")
 
 
 def publish(files: Files, manifest: Manifest, target: Folders) -> str:
@@ -32,41 +25,32 @@ def publish(files: Files, manifest: Manifest, target: Folders) -> str:
     earlier = target.manifest or manifest
     # What notebooks saved beside the report holds as long as the inputs and settings do.
     staying = earlier["saved_by"].keys() - files.keys() if same_analysis(earlier, manifest) else ()
-    carried = {part: {one: earlier[part][one] for one in sorted(staying)} for part in _PER_OUTPUT}
-    manifest = _listing(manifest | carried, files)
-    return _replace(target, files, manifest, sorted(_outputs(earlier) - _outputs(manifest)))
+    parts = ("sha256", "saved_by")
+    carried = {part: {one: earlier[part][one] for one in sorted(staying)} for part in parts}
+    return _replace(target, files, manifest | carried)
 
 
-def open_for_notebook(subject: Subject) -> tuple[Folders, str]:
-    """The folders to which a notebook that runs alone may add its files, and what to tell the user.
+def add(files: Files, subject: Subject, fresh: Manifest, notebook: str) -> tuple[Folders, str]:
+    """Save the files of a notebook that runs alone. Returns where, and what to tell the user.
 
-    Files of different inputs or settings never mix: a finished report is left whole, and
-    what earlier notebooks left is set aside.
+    Files of different inputs or settings never mix: a finished report is left whole, even one
+    made while the notebook was open, and what earlier notebooks left is set aside.
     """
-    manifest = make_manifest(subject)
-    with sole_writer(subject.settings.out):
+    with sole_writer(subject.out):
         # papermill may already be saving the running notebook there.
         folders = choose_folders(subject, ignoring=[".ipynb"])
-        while earlier := folders.manifest:
-            if same_analysis(earlier, manifest):
-                return folders, ""
+        while (earlier := folders.manifest) and not same_analysis(earlier, fresh):
             if not (folders["results"] / PAGE).exists():
                 break
             folders = Folders(folders.out, f"{folders.name}-draft")
             folders.check_replaceable()
-        return folders, _replace(folders, {}, manifest, sorted(_outputs(earlier or manifest)))
-
-
-def add(files: Files, folders: Folders, notebook: str, fresh: Manifest) -> str:
-    """Save a lone notebook's files. Returns what to tell the user."""
-    with sole_writer(folders.out):
-        manifest = folders.manifest or fresh
-        changed = {name: new for name, new in files.items() if not _holds(folders.file(name), new)}
-        if not changed:
-            return ""
-        manifest = _listing(manifest, changed)
-        manifest["saved_by"] = manifest["saved_by"] | dict.fromkeys(changed, notebook)
-        return _replace(folders, changed, manifest, (), notebook)
+        manifest = fresh
+        if earlier and same_analysis(earlier, fresh):
+            manifest, files = earlier, _changed(files, folders)
+            if not files:
+                return folders, ""
+        saved_by = manifest["saved_by"] | dict.fromkeys(files, notebook)
+        return folders, _replace(folders, files, manifest | {"saved_by": saved_by}, notebook)
 
 
 def _outputs(manifest: Manifest) -> set[str]:
@@ -86,28 +70,30 @@ def _listing(manifest: Manifest, files: Files) -> Manifest:
     return manifest | {"outputs": outputs, "sha256": dict(sorted(hashes.items()))}
 
 
-def _holds(path: Path, content: bytes) -> bool:
-    return path.is_file() and path.read_bytes() == content
+def _changed(files: Files, target: Folders) -> Files:
+    return {
+        output: content
+        for output, content in files.items()
+        if not (target[output].is_file() and target[output].read_bytes() == content)
+    }
 
 
-def _replace(
-    target: Folders, files: Files, manifest: Manifest, stale: Collection[str], notebook: str = ""
-) -> str:
-    """Write the files and the manifest, and clear the stale outputs away; on failure, undo it all.
+def _replace(target: Folders, files: Files, manifest: Manifest, notebook: str = "") -> str:
+    """Write and list the files, and set aside outputs no longer listed; on failure, undo it all.
 
     A file is overwritten only if it is as a report, or this same notebook, wrote it.
     """
-    earlier = target.manifest or manifest
-    own = f"results/{MANIFEST}"
-    wanted = {own: manifest_bytes(manifest), **files}
-    new = {name: data for name, data in wanted.items() if not _holds(target.file(name), data)}
-    old = [output for output in (*new, *stale) if lexists(target.file(output))]
+    earlier, manifest = target.manifest or manifest, _listing(manifest, files)
+    text = json.dumps(manifest | UNSEALED, indent=2, ensure_ascii=False) + "\n"
+    new = _changed({f"results/{MANIFEST}": sealed(text.encode()), **files}, target)
+    stale = sorted(_outputs(earlier) - _outputs(manifest))
+    old = [output for output in (*new, *stale) if lexists(target[output])]
     kept = [
         output
         for output in old
         if output in stale
         or earlier["saved_by"].get(output, notebook) != notebook
-        or not is_as_written(target.file(output), earlier["sha256"].get(output))
+        or not is_as_written(target[output], earlier["sha256"].get(output))
     ]
     aside = next(
         Path(SET_ASIDE, str(number))
@@ -118,7 +104,7 @@ def _replace(
         scratch = {kind: scratches.enter_context(scratch_folder(target[kind])) for kind in KINDS}
         moves = []
         for output in (*new, *stale):
-            path, staging = target.file(output), scratch[output.partition("/")[0]]
+            path, staging = target[output], scratch[output.partition("/")[0]]
             if output in kept:
                 moves.append((path, path.parent / aside / path.name))
             elif output in old:
@@ -133,8 +119,8 @@ def _replace(
         undo.pop_all()
     if not kept:
         return ""
-    places = dict.fromkeys(str(target.file(output).parent / aside) for output in kept)
-    names = ", ".join([target.file(output).name for output in kept[:3]] + ["…"] * (len(kept) > 3))
+    places = dict.fromkeys(str(target[output].parent / aside) for output in kept)
+    names = ", ".join([target[output].name for output in kept[:3]] + ["…"] * (len(kept) > 3))
     return f"Set aside {len(kept)} earlier file(s) ({names}) in {' and '.join(places)}"
 
 

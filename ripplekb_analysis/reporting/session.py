@@ -1,9 +1,13 @@
 """What a notebook calls to check its parameters and to show and save its outputs."""
 
+import os
+import pickle
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from functools import cache
 from html import escape
 from operator import attrgetter
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 from weakref import WeakKeyDictionary
 
@@ -15,17 +19,16 @@ import ripplekb_analysis
 
 from ..errors import InputError, UnsupportedError, unknown_name
 from ..io.folders import check_name
-from ..options import for_estimate, for_score
+from ..options import INTERVAL
 from ..study import Study
 from ..views.questions import question
 from ..views.render.picture import take_picture
 from .failed_item import failed_item
-from .folders import Folders
-from .handover import take_over
+from .kernels import DRAFT, STUDY
 from .manifest import make_manifest
 from .outline import METADATA_KEY, MOST_ROWS, caption
 from .parameters import read_parameters
-from .publishing import add, open_for_notebook
+from .publishing import add
 from .settings import check_settings
 from .subject import Subject
 
@@ -39,6 +42,7 @@ _MOST_NOTES = 3
 _NOT_MATHS = "mathjax_ignore tex2jax_ignore"  # or Jupyter would typeset a name such as $x^$
 # The set-up cell stores session.study under the parameter's name, and may be run again.
 _ASKED_FOR: WeakKeyDictionary[Study, Any] = WeakKeyDictionary()
+_DRAFTED: set[str] = set()  # the files that this kernel has saved for a report
 
 
 class Session:
@@ -52,13 +56,13 @@ class Session:
         Keywords for ``score``, for ``estimate`` and ``compare``, and for any diagnostic.
     """
 
-    def __init__(self, notebook: str, subject: Subject, folders: Folders, alone: bool) -> None:
-        self.notebook = notebook
-        self.study = subject.study
-        self.options = subject.settings.options | vars(subject.scoring)
-        self.scoring, self.interval = for_score(self.options), for_estimate(self.options)
-        self._folders = folders
-        self._manifest = make_manifest(subject) if alone else None
+    def __init__(self, notebook: str, subject: Subject) -> None:
+        self.notebook, self.study = notebook, subject.study
+        self.scoring = dict(vars(subject.scoring))
+        self.interval = {name: subject.settings[name] for name in INTERVAL}
+        self.options = self.scoring | self.interval
+        self._subject, self._place = subject, ""
+        self._manifest = {} if DRAFT in os.environ else make_manifest(subject)
         self._chances: dict[str, pd.DataFrame | None] = {"": None}
 
     def show(
@@ -73,21 +77,9 @@ class Session:
     ) -> None:
         """Show a question's findings, figure and table, and save the last two.
 
-        Parameters
-        ----------
-        name : str
-            The question, as in ``rk.tables``.
-        frame : DataFrame
-            What its diagnostic returned.
-        fold : {"table", "figure", "both"}, optional
-            What the page tucks away. A table stays in view if its figure has nothing to show.
-            With both, the question is also left out of ``paper.tex``.
-        save_as : str, optional
-            The files' name, in place of the question's.
-        figures : dict, optional
-            The file name and metric of each figure to draw. All but the first are folded.
-        **extras
-            Further keywords of the views. The chance level is supplied where they take one.
+        ``name`` is as in ``rk.tables``, and ``frame`` is what its diagnostic returned. ``figures``
+        maps file names to metrics, and all but the first are folded. ``extras`` go to the views.
+        docs/notebooks.md describes ``fold`` and ``save_as``.
         """
         if fold not in (None, "table", "figure", "both"):
             raise unknown_name("part to fold", fold, ("table", "figure", "both"))
@@ -185,47 +177,45 @@ class Session:
     def _save(self, kind: str, name: str, contents: Mapping[str, bytes]) -> None:
         files = {f"{kind}/{check_name(name)}.{end}": content for end, content in contents.items()}
         if self._manifest:
-            return _say(add(files, self._folders, self.notebook, self._manifest), "aside")
-        if "results/paper.tex" in files:
-            raise InputError("paper.tex is the report's own; give this table another name")
-        self._folders[kind].mkdir(parents=True, exist_ok=True)
+            return self._save_alone(files)
         for output, content in files.items():
-            self._folders.file(output).write_bytes(content)
+            path = Path(os.environ[DRAFT], output)
+            if output == "results/paper.tex" or (path.exists() and output not in _DRAFTED):
+                raise InputError(f"this report already has {output}; choose another name")
+            _DRAFTED.add(output)
+            path.parent.mkdir(exist_ok=True)
+            path.write_bytes(content)
+
+    def _save_alone(self, files: Mapping[str, bytes]) -> None:
+        folders, said = add(files, self._subject, self._manifest, self.notebook)
+        _say(said, "aside")
+        if folders.name != self._place:
+            self._place = folders.name
+            _say(f"Tables go to {folders['results']} and figures to {folders['figures']}", "aside")
 
 
 def start(namespace: Mapping[str, Any], notebook: str) -> Session:
     """Check a notebook's parameters, then load and select its study.
 
-    Parameters
-    ----------
-    namespace : mapping
-        The notebook's ``globals()``. A parameter that it lacks takes its default.
-    notebook : str
-        The notebook's name. It may overwrite the files that it saved earlier, and no other's.
-
-    Returns
-    -------
-    Session
-
-    Raises
-    ------
-    InputError
-        For a parameter of unknown name or wrong type, before any file is read.
+    ``namespace`` is the notebook's ``globals()``; a parameter that it lacks takes its default.
+    ``notebook`` is its name: it may overwrite the files that it saved earlier, and no other's.
     """
     parameters = read_parameters(namespace)
     if isinstance(study := parameters.get("study"), Study):
         parameters["study"] = _ASKED_FOR.get(study, study)
-    if handed := take_over():
-        loaded, draft = handed
-        session = Session(notebook, Subject(loaded, check_settings(parameters)), draft, False)
+    if DRAFT in os.environ:
+        session = Session(notebook, Subject(_drivers_study(), check_settings(parameters)))
     else:
-        subject = Subject.load(parameters)
-        folders, said = open_for_notebook(subject)
-        session = Session(notebook, subject, folders, True)
-        _say(said, "aside")
-        _say(f"Tables go to {folders['results']} and figures to {folders['figures']}", "aside")
+        session = Session(notebook, Subject.load(parameters))
+        session._save_alone({})
     _ASKED_FOR[session.study] = parameters.get("study")
     return session
+
+
+@cache
+def _drivers_study() -> Study:
+    with Path(os.environ[DRAFT], STUDY).open("rb") as file:
+        return pickle.load(file)
 
 
 def _tell(sentences: Sequence[str], **about: Any) -> None:

@@ -2,14 +2,13 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from ..errors import InputError, unknown_name
 from ..io.folders import check_name
 from ..items import partition_name
-from ..options import LOADING, OPTIONS, check_options
+from ..options import OPTIONS, check_options
 
 DEFAULTS: dict[str, Any] = {
     "study": None,
@@ -23,54 +22,24 @@ DEFAULTS: dict[str, Any] = {
 }
 
 
-@dataclass(frozen=True)
-class Settings:
-    """A notebook's parameters as JSON types, the only kind that papermill passes intact.
-
-    ``options`` holds the keywords of every diagnostic, and ``loading`` those of ``load``.
-    """
-
-    study: str | None
-    runs: list[str] | None
-    partitions: list[str] | None
-    systems: list[str] | None
-    post_hoc: bool
-    out: str
-    name: str | None
-    options: dict[str, Any]
-    loading: dict[str, Any]
-
-    @property
-    def parameters(self) -> dict[str, Any]:
-        """Every parameter by name."""
-        values = vars(self) | self.options | self.loading
-        return {name: values[name] for name in DEFAULTS}
-
-
-def check_settings(given: Mapping[str, Any]) -> Settings:
-    """Check every name and value, and bring equal settings to one spelling."""
+def check_settings(given: Mapping[str, Any]) -> dict[str, Any]:
+    """Every parameter in one spelling, as JSON types: all that papermill passes intact."""
     for unknown in sorted(given.keys() - DEFAULTS.keys()):
         raise unknown_name("parameter", unknown, DEFAULTS)
     values = DEFAULTS | dict(given)
-    options = check_options({name: values[name] for name in OPTIONS}, OPTIONS)
-    options["columns"] = options["columns"] or None
-    study, name = (
-        None if values[one] is None else _text(one, values[one]) for one in ("study", "name")
-    )
-    runs, partitions, systems = (
-        _texts(one, values[one]) for one in ("runs", "partitions", "systems")
-    )
-    return Settings(
-        study=study,
-        runs=runs,
-        partitions=partitions and sorted({*map(partition_name, partitions)}),
-        systems=systems and sorted({*systems}),
-        post_hoc=_truth("post_hoc", values["post_hoc"]),
-        out=str(Path(_text("out", values["out"])).expanduser()),
-        name=None if name is None else check_name(name),
-        options={one: value for one, value in options.items() if one not in LOADING},
-        loading={one: options[one] for one in LOADING},
-    )
+    values |= check_options({name: values[name] for name in OPTIONS}, OPTIONS)
+    study, name = values["study"], values["name"]
+    partitions, systems = (_texts(one, values[one]) for one in ("partitions", "systems"))
+    return values | {
+        "study": None if study is None else _text("study", study),
+        "runs": _texts("runs", values["runs"]),
+        "partitions": partitions and sorted({*map(partition_name, partitions)}),
+        "systems": systems and sorted({*systems}),
+        "post_hoc": _truth("post_hoc", values["post_hoc"]),
+        "columns": values["columns"] or None,
+        "out": str(Path(_text("out", values["out"])).expanduser()),
+        "name": None if name is None else check_name(_text("name", name)),
+    }
 
 
 def _text(name: str, value: Any) -> str:

@@ -15,12 +15,13 @@ import pandas as pd
 from .. import io
 from ..errors import InputError
 from ..io.folders import EXAMPLES, stem
-from ..options import DEFAULT_BUDGET, Loading, Scoring, fixed_k, for_score
+from ..options import DEFAULT_BUDGET, LOADING, SCORING, Loading, Scoring, fixed_k
 from ..scoring import score
 from ..study import Study
-from .settings import DEFAULTS, Settings, check_settings
+from .settings import DEFAULTS, check_settings
 
 _LONGEST_PART = 40
+_NO_PATHS = {"study": None, "runs": None}
 # How a changed setting shows in the default name.
 _NAME_PARTS = {
     "budget": "budget{:g}",
@@ -42,17 +43,18 @@ class Subject:
     """A study as it was loaded, its settings, and the user's folder of notebooks, if any."""
 
     loaded: Study
-    settings: Settings
+    settings: dict[str, Any]
     notebooks: str | os.PathLike[str] | None = None
 
     @classmethod
     def load(cls, parameters: Mapping[str, Any]) -> "Subject":
         """Check the parameters, then load their study, unless it is loaded already."""
         study, runs = parameters.get("study"), parameters.get("runs")
-        if not (_is_data(study) or _is_data(runs)):
-            settings = check_settings(parameters)
-            return cls(io.load(settings.study, settings.runs, **settings.loading), settings)
-        loading = check_settings({**parameters, "study": None, "runs": None}).loading
+        as_paths = not (_is_data(study) or _is_data(runs))
+        settings = check_settings(parameters if as_paths else {**parameters, **_NO_PATHS})
+        loading = {name: settings[name] for name in LOADING}
+        if as_paths:
+            return cls(io.load(settings["study"], settings["runs"], **loading), settings)
         if not isinstance(study, Study):
             study = io.load(study, runs, **loading)
         elif runs is not None or loading != vars(Loading()):
@@ -67,10 +69,8 @@ class Subject:
     @cached_property
     def study(self) -> Study:
         """The chosen partitions and systems."""
-        chosen = self.settings
-        study = self.loaded.select(
-            partitions=chosen.partitions, systems=chosen.systems, post_hoc=chosen.post_hoc
-        )
+        chosen = {name: self.settings[name] for name in ("partitions", "systems", "post_hoc")}
+        study = self.loaded.select(**chosen)
         if not study.systems:
             raise InputError("has no runs to report on; `ripplekb run` makes one", study.path)
         return study
@@ -78,7 +78,7 @@ class Subject:
     @cached_property
     def scoring(self) -> Scoring:
         """The parser and the depth. A scored table may lack these, or settle the depth itself."""
-        given = for_score(self.settings.options)
+        given = {name: self.settings[name] for name in SCORING}
         if self.study.table is not None:
             first = score(self.study, **given).head(1)
             k = fixed_k(first).item()
@@ -88,7 +88,7 @@ class Subject:
     @cached_property
     def analysis(self) -> dict[str, Any]:
         """The settings that decide the results, without those that say where files are."""
-        values = self.settings.parameters | vars(self.scoring)
+        values = self.settings | vars(self.scoring)
         # A study may have been narrowed before it came here.
         whole = self.loaded.whole
         if len(self.study.partitions) < len(whole.partitions):
@@ -103,13 +103,9 @@ class Subject:
     def default_name(self) -> str:
         """The study's name followed by each changed setting, such as ``example-report-k10``."""
         analysis, default = self.analysis, DEFAULTS | {"budget": DEFAULT_BUDGET}
-        runs = [stem(Path(run)) for run in self.settings.runs or ()]
-        parts = [self.study.name]
-        parts += [
-            "+".join(names)
-            for names in (runs, analysis["partitions"], analysis["systems"])
-            if names
-        ]
+        runs = [stem(Path(run)) for run in self.settings["runs"] or ()]
+        lists = (runs, analysis["partitions"], analysis["systems"])
+        parts = [self.study.name, *("+".join(names) for names in lists if names)]
         parts += [] if analysis["post_hoc"] else ["no-post-hoc"]
         parts += [
             pattern.format(analysis[name])
@@ -126,14 +122,19 @@ class Subject:
         rows = pd.util.hash_pandas_object(score(self.study, **vars(self.scoring)), index=False)
         return hashlib.sha256(rows.to_numpy().tobytes()).hexdigest()
 
-    @property
+    @cached_property
+    def out(self) -> Path:
+        """Where ``results/`` and ``figures/`` go, even if the working folder changes later."""
+        return Path(self.settings["out"]).resolve()
+
+    @cached_property
     def identity(self) -> str:
         """Equal for two reports if the later should replace the earlier.
 
         It follows where the study is and not what it holds, so that adding a run renews a report.
         A study in memory is nowhere, and is known by its scores.
         """
-        paths = (self.study.path, *(self.settings.runs or ()), self.notebooks)
+        paths = (self.study.path, *(self.settings["runs"] or ()), self.notebooks)
         places = [self._place(path) for path in paths if path]
         return short_hash([places, self.memory_hash or [], self.analysis])
 
@@ -142,8 +143,8 @@ class Subject:
         for name, shipped in EXAMPLES.items():
             if path == shipped.resolve():
                 return f"<{name}>"
-        out = Path(self.settings.out).resolve()
-        return Path(os.path.relpath(path, out) if path.drive == out.drive else path).as_posix()
+        same_drive = path.drive == self.out.drive
+        return Path(os.path.relpath(path, self.out) if same_drive else path).as_posix()
 
 
 def short_hash(value: Any) -> str:

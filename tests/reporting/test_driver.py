@@ -108,6 +108,16 @@ def test_each_of_a_users_notebooks_has_a_fresh_kernel_and_a_frame_is_a_study(stu
     )
 
 
+@pytest.mark.parametrize("name", ["mine", "paper"])
+def test_no_notebook_overwrites_anothers_table(study, write_notebook, name):
+    save = f"session.show('headline', rk.estimate(rk.score(session.study)), save_as='{name}')"
+    write_notebook(save, save, name="01_first")
+    notebooks = write_notebook(save, name="02_second")
+    place = "02_second" if name == "mine" else "01_first"
+    with pytest.raises(rk.InputError, match=rf"{place}.*already has \w+/{name}\."):
+        rk.report(study, notebooks=notebooks, jobs=1, progress=False)
+
+
 def test_a_cell_has_a_time_limit(study, write_notebook):
     notebooks = write_notebook(f"{LEAVE_PID}; import time; time.sleep(600)", start=False)
     with pytest.raises(rk.reporting.ReportError, match="still running after 2 s"):

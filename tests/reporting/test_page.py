@@ -72,6 +72,13 @@ def test_a_section_shows_the_two_weightiest_sentences_that_the_opening_lacks(pag
     assert marks == ["[b]", "[a]", "[mine]", "<details", "[c]", "[top]"]
 
 
+def test_the_finding_that_the_opening_links_to_is_in_view(page):
+    sentences = [("[faithful]", 0.02), ("[alters]", 0.3), ("[also]", 0.01)]
+    html = page(heading("Copying"), shown("findings", name="copying", sentences=sentences))
+    marks = re.findall(r"\[[a-z]+\]|<details", html.partition("<main>")[2].partition("</main>")[0])
+    assert marks == ["[faithful]", "[alters]", "<details", "[also]"]
+
+
 def test_a_section_that_folds_all_it_shows_is_closed():
     first, second = (shown("table", folded=True) for _ in range(2))
     made = outline(heading("All"), first, heading("Part"), second, shown("table"))
@@ -92,6 +99,15 @@ def test_a_caveat_stands_beside_the_leader_and_the_scores(page):
     )
     marks = re.findall(r"\[(leader|second|scores|caveat)\]", html)
     assert marks == ["leader", "caveat", "second", "leader", "second", "scores", "caveat"]
+
+
+def test_the_page_states_its_settings(study):
+    chosen = {"partitions": "report", "budget": 3, "confidence_level": 0.9, "post_hoc": False}
+    subject = Subject.load({"study": study, **chosen})
+    text = " ".join(render_page(outline(), subject, make_manifest(subject)).split())
+    assert "6 items in report · 2 systems · ranges in parentheses are 90% intervals" in text
+    assert "top 3 × G, and completion (Complete-closure@3G)" in text
+    assert "without † systems · parser strict · cutoff 3G · 90% bounded intervals · 10,000" in text
 
 
 def test_heavy_figures_are_made_lighter(page):

@@ -31,7 +31,7 @@ def test_values_become_json_types_in_one_spelling():
         "k": 5,
         "budget": None,
     }
-    assert expected.items() <= json.loads(json.dumps(settings.parameters)).items()
+    assert expected.items() <= json.loads(json.dumps(settings)).items()
 
 
 @pytest.mark.parametrize(

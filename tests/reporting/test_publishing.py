@@ -15,7 +15,7 @@ from ripplekb_analysis.reporting import driver
 from ripplekb_analysis.reporting.folders import Folders
 from ripplekb_analysis.reporting.manifest import UNSEALED, make_manifest, sealed
 from ripplekb_analysis.reporting.outline import Outline
-from ripplekb_analysis.reporting.publishing import add, open_for_notebook
+from ripplekb_analysis.reporting.publishing import add
 from ripplekb_analysis.reporting.subject import Subject
 
 RESULTS = Path("results/depots")
@@ -133,6 +133,19 @@ def test_a_notebook_alone_neither_mixes_inputs_nor_deletes(study, contents, caps
     assert str(Path("results/depots-draft/set-aside/1").resolve()) in capsys.readouterr().out
 
 
+def test_a_notebook_left_open_does_not_write_old_scores_into_a_newer_report(
+    study, contents, capsys
+):
+    session = rk.reporting.start({"study": study}, "trial")
+    add_run(study, "new")
+    report(study)
+    before = contents(RESULTS)
+    session.table("a", rk.tables.headline(rk.estimate(rk.score(session.study))))
+    assert contents(RESULTS) == before
+    assert Path("results/depots-draft/a.csv").exists()
+    assert f"Tables go to {Path('results/depots-draft').resolve()}" in capsys.readouterr().out
+
+
 @settings(max_examples=25)
 @given(st.lists(st.sampled_from(["report", "edit", "save", "other seed"]), max_size=7))
 def test_no_order_of_work_loses_a_users_bytes(study, contents, steps):
@@ -143,11 +156,11 @@ def test_no_order_of_work_loses_a_users_bytes(study, contents, steps):
         if step == "report":
             report(loaded, text.decode(), **chosen)
         elif step == "edit":
-            folder.file("results/a.csv").write_bytes(text)
+            folder["results/a.csv"].write_bytes(text)
         elif step == "save":
             subject = Subject.load({"study": loaded, **chosen})
             files = {"results/a.csv": text, "results/mine.csv": text + b"!"}
-            add(files, open_for_notebook(subject)[0], f"notebook {number}", make_manifest(subject))
+            add(files, subject, make_manifest(subject), f"notebook {number}")
         seed += step == "other seed"
         on_disk = {*contents(out).values()}
         # An edit replaces what the user finds there, by their own hand.

@@ -100,6 +100,7 @@ def test_the_examples_paper_fits(example):
     assert not overfull_boxes(example)
     source = example.with_name("paper.tex").read_text()
     assert r"\input{headline.tex}" in source
+    assert "do not reproduce the published ones" in source
     assert "reversals" not in source
     assert "recall_against_completion.pdf" in source
 
