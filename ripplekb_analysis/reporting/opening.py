@@ -32,7 +32,7 @@ def definitions(subject: Subject) -> str:
     )
     return (
         "RippleKB edits one number in a set of documents and asks a system to rank the sentences "
-        f"(“units”) that become stale. {item} Recall is the share of these that are among the top "
+        f"(“units”) that become stale. {item} Recall is the share of the G that are among the top "
         f"{f'{budget:g} × G' if budget else depth}, and completion (Complete-closure@{depth}) is "
         "the share of items with none missed."
     )

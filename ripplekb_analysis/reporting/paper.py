@@ -13,7 +13,7 @@ _IN_PATHS = {ord(mark): rf"\csname c_{name}_str\endcsname " for mark, name in _S
 _IN_PATHS[ord(" ")] = r"\space "
 _DOCUMENT = Template(r"""% Compile in this folder with: pdflatex paper.tex
 \documentclass[twocolumn]{article}
-\usepackage[a4paper,textwidth=455pt,textheight=700pt,columnsep=17pt]{geometry}
+\usepackage[a4paper,textwidth=455pt,textheight=740pt,columnsep=17pt]{geometry}
 \usepackage{booktabs,graphicx}
 \usepackage[font=footnotesize,labelfont=bf]{caption}
 \renewcommand{\topfraction}{0.95}
@@ -34,7 +34,7 @@ $floats
 """)
 _FIGURE = Template(r"""\begin{$kind}[$where]
 \centering
-\includegraphics[width=\linewidth,height=0.75\textheight,keepaspectratio]{$file}
+\includegraphics[width=\linewidth,height=600pt,keepaspectratio]{$file}
 \caption{$caption}$label
 \end{$kind}
 """)
