@@ -44,12 +44,12 @@ def read_inspect_log(path: Path) -> Iterator[tuple[int, Answer]]:
         # A sample that the user stopped or struck out was not answered.
         if sample.invalidation or fault.startswith("CancelledError"):
             continue
-        reply = output_reply(sample.output, fault)._asdict()
-        seen = sample.metadata.get("ripplekb_seen")
-        yield (
-            place,
-            Answer(str(sample.id), repeat=sample.epoch - 1, seen=seen, asked=asked, **reply),
-        )
+        if sample.error and fault.startswith("ModelGenerateError"):
+            # Inspect quotes the whole request first; the provider's words are the last line.
+            fault = sample.error.traceback.strip().rpartition("\n")[2]
+        fields = output_reply(sample.output, fault)._asdict()
+        fields |= {"seen": sample.metadata.get("ripplekb_seen"), "asked": asked}
+        yield place, Answer(str(sample.id), repeat=sample.epoch - 1, **fields)
 
 
 def output_reply(output: Any, error: str = "") -> Reply:

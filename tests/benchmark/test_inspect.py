@@ -130,6 +130,8 @@ def test_the_command_gives_what_run_gives_on_the_same_server(folder, tmp_path):
     (log,) = (tmp_path / "logs").glob("*.eval")
     through, direct = (rk.score(rk.load(folder, runs=one), k=4) for one in (log, None))
     assert through.drop(columns="system").equals(direct.drop(columns="system"))
+    error = rk.io.raw_answer(rk.load(folder, runs=log), log.stem, "i02").error
+    assert "no luck" in error and "Document" not in error
     by_hand = {"complete": 1 / 12, "recall": (1 + 9 * 2 / 3) / 12}
     assert figures(read_eval_log(log)) == pytest.approx(by_hand)
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from datetime import datetime
-from functools import lru_cache
 from io import BytesIO
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -112,7 +111,7 @@ def write_workbooks(
                 with ZipFile(whole) as source, ZipFile(scratch, "w") as copy:
                     for part in source.infolist():
                         origin = about if part.filename == _ABOUT_PART else source
-                        copy.writestr(part, origin.read(part.filename))
+                        copy.writestr(part, origin.read(part.filename), compresslevel=1)
     except (OSError, XlsxWriterException) as error:
         raise InputError(f"cannot be written ({error}); mend that and try again", first) from None
 
@@ -163,10 +162,9 @@ def _add_sheet(book: Any, name: str, rows: Rows) -> None:
             (sheet.write_string if text else sheet.write_blank)(line, column, text, shade)
 
 
-@lru_cache(maxsize=256)
 def _n_lines(text: str, width: int) -> int:
     """A generous count of a cell's lines, in bytes, since letters outside ASCII may be wide."""
-    return sum(len(line) // (width - 4) + 1 for line in text.encode(errors="replace").split(b"\n"))
+    return len(text.encode(errors="replace")) // (width - 4) + text.count("\n") + 1
 
 
 def _read_replies(path: Path, name: str, asked: Iterable[Place]) -> dict[Place, Reply]:
