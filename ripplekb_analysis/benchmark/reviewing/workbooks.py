@@ -139,6 +139,7 @@ def _add_sheet(book: Any, name: str, rows: Rows) -> None:
     shades = [style(), style(bg_color="#F0F0F0")]
 
     sheet = book.add_worksheet(name)
+    sheet.set_row(0, 2 * _LINE_HEIGHT)
     sheet.freeze_panes(1, 0)
     sheet.set_landscape()
     sheet.fit_to_pages(1, 0)
@@ -151,20 +152,25 @@ def _add_sheet(book: Any, name: str, rows: Rows) -> None:
         choices = {"validate": "list", "source": ["yes", "no"]}
         sheet.data_validation(1, len(shown), len(rows), len(shown), choices)
         sheet.autofilter(0, 0, len(rows), len(shown) + 1)
+    # LibreOffice does not grow a row to fit its text. Most share one height, which is faster.
+    heights = [_height(row.values(), widths) for row in rows]
+    usual = sorted(heights)[len(rows) * 9 // 10]
+    sheet.set_default_row(usual)
     shade_of_item: dict[str | None, Any] = {}
-    for line, row in enumerate(rows, 1):
+    for line, (row, height) in enumerate(zip(rows, heights, strict=True), 1):
         shade = shade_of_item.setdefault(row.get(ITEM), shades[len(shade_of_item) % 2])
-        # LibreOffice does not grow a row to fit its text.
-        n_lines = max(map(_n_lines, row.values(), widths))
-        sheet.set_row(line, min(n_lines * _LINE_HEIGHT + 3, _TALLEST_ROW))
+        if height > usual:
+            sheet.set_row(line, height)
         for column, text in enumerate(row.values()):
             # Unlike write(), these never take text for a formula or a link.
             (sheet.write_string if text else sheet.write_blank)(line, column, text, shade)
 
 
-def _n_lines(text: str, width: int) -> int:
-    """A generous count of a cell's lines, in bytes, since letters outside ASCII may be wide."""
-    return len(text.encode(errors="replace")) // (width - 4) + text.count("\n") + 1
+def _height(texts: Iterable[str], widths: Sequence[int]) -> int:
+    """A generous height for a row. Bytes are counted, since letters outside ASCII may be wide."""
+    cells = zip(texts, widths, strict=False)
+    breaks = max([len(text.encode()) // (width - 4) + text.count("\n") for text, width in cells])
+    return min((breaks + 1) * _LINE_HEIGHT + 3, _TALLEST_ROW)
 
 
 def _read_replies(path: Path, name: str, asked: Iterable[Place]) -> dict[Place, Reply]:

@@ -221,6 +221,7 @@ def test_a_failed_write_is_a_clean_error_and_can_be_repeated(study, tmp_path, mo
 def test_a_row_is_tall_enough_for_its_longest_cell(tmp_path):
     texts = ["Short.", "word " * 100, "語" * 100, "one\ntwo\nthree\nfour", "word " * 6000]
     units = [{"unit_id": name, "text": text} for name, text in zip("ABCDE", texts, strict=True)]
+    units += ({"unit_id": f"u{number}", "text": "Short."} for number in range(50))
     edit = {"unit_id": "A", "description": "1 is 2"}
     _, path = exported(tmp_path, five_sentence_item(documents=[{"units": units}], edit=edit))
     rows = openpyxl.load_workbook(path)["Units"].row_dimensions
