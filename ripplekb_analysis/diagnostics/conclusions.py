@@ -43,7 +43,7 @@ def turned(tests: pd.DataFrame, where: pd.Series) -> pd.DataFrame:
     """The comparison with system and baseline swapped in these rows."""
     if not where.any():
         return tests.copy()
-    new = {}
+    new: dict[str, np.ndarray] = {}
     for first, second in _PARTNERS.items():
         if first in tests and second in tests:
             one, other = tests[first].to_numpy(), tests[second].to_numpy()
