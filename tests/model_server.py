@@ -28,7 +28,7 @@ def completion(content, finish_reason="stop", **message):
 class StandIn(ThreadingHTTPServer):
     """Ranks units in reading order, after working through ``faults[item_id]``.
 
-    A fault is an HTTP status, "drop", "hang", "drip", the body of a reply, or a status and body.
+    A fault is an HTTP status, "drop", "hang", "late", "drip", a body, or a status and a body.
     """
 
     def __init__(self):
@@ -63,7 +63,7 @@ class _Handler(BaseHTTPRequestHandler):
             server.headers.append(self.headers)
             server.keys.add(self.headers["Authorization"])
             fault = server.faults[item_id].pop(0) if server.faults[item_id] else None
-            server.hanging += fault == "hang"
+            server.hanging += fault in ("hang", "late")
             server.changed.notify_all()
             if fault is None:
                 server.answered.append(item_id)
@@ -74,6 +74,9 @@ class _Handler(BaseHTTPRequestHandler):
             self._send(200, completion(json.dumps({"ranking": ranking, "serial": serial})))
         elif fault == "hang":
             server.released.wait()
+        elif fault == "late":
+            server.released.wait()
+            self._send(200, completion("At last."))
         elif fault == "drip":
             with suppress(OSError):
                 self.wfile.write(b"HTTP/1.0 200 OK\r\n\r\n")

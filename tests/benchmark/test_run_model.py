@@ -4,6 +4,7 @@ import json
 import signal
 import subprocess
 import sys
+import threading
 from collections import Counter
 
 import pytest
@@ -436,3 +437,19 @@ def test_a_placeholder_that_jinja_would_not_fill_is_refused(server, run, tmp_pat
 def test_a_models_option_given_to_a_baseline_is_named(folder):
     result = CliRunner().invoke(main, ["run", str(folder), "bm25", "--max-tokens=9"])
     assert result.exit_code == 2 and "--max-tokens applies only to a language" in result.output
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+def test_a_reply_on_its_way_at_ctrl_c_is_saved(server, run):
+    def interrupt():
+        server.wait_until_hanging(1)
+        signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+        threading.Timer(0.5, server.released.set).start()
+
+    server.faults["i01"] = ["late"]
+    threading.Thread(target=interrupt).start()
+    with pytest.raises(KeyboardInterrupt):
+        run(concurrency=1)
+    assert server.asked == IDS[:2]
+    run()
+    assert sorted(server.asked) == IDS
