@@ -72,6 +72,16 @@ def test_the_python_lines_reproduce_each_view(study, title):
     explorer.view.value = title
     assert_the_lines_reproduce_the_view(explorer)
     assert not pyplot.get_fignums()
+    if record := EXPLORABLE.get(title):
+        shown = [tag in explorer.content.value for tag in ("<img", "<table")]
+        assert shown == [bool(record.figure), bool(record.table)]
+
+
+def test_by_chooses_the_property(study):
+    explorer = rk.explore(study, **QUICK)
+    explorer.view.value, explorer.by.value = "By a property of the item", "depth"
+    assert "by='depth'" in explorer.source and "<img" in explorer.content.value
+    assert_the_lines_reproduce_the_view(explorer)
 
 
 def test_every_control_reaches_the_view_and_no_file_is_read_again(study, monkeypatch):

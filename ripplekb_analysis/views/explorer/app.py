@@ -1,7 +1,6 @@
 """The explorer: the controls, and under them the one view that is open."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from functools import lru_cache
 from inspect import signature
 from os import PathLike
@@ -133,10 +132,9 @@ class Explorer(widgets.VBox):
             recipe, remark = self.browser.current(self._select(line), scoring)
             self.source = recipes.source(opening | recipe)
             return self._page({"page": recipe["page"].run(chosen=self._select(line))}, remark)
-        if asked.function is breakdown:
-            asked = replace(asked, keywords={"by": self.by.value})
         extras = {"metric": self.metric.value} if self.metric.index else {}
-        options = scoring | self.controls.interval
+        by = {"by": self.by.value} if asked.function is breakdown else {}
+        options = scoring | self.controls.interval | by
         recipe = recipes.answering(asked, options, extras, self._has_chance)
         self.source = recipes.source(opening | recipe)
         if not (page := self._drawn.pop(self.source, "")):

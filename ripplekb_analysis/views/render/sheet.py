@@ -82,12 +82,13 @@ def with_origin(label: str, frame: pd.DataFrame) -> str:
 
 def share_of(ax: Axes) -> np.ndarray:
     """The width and height, in points, that the axes and their labels have of the figure."""
-    share = ax.get_position().p1
     if spec := ax.get_subplotspec():
-        grid = spec.get_gridspec()
+        grid: Any = spec.get_gridspec()
         sides = (grid.get_width_ratios(), spec.colspan), (grid.get_height_ratios(), spec.rowspan)
-        share = np.array([np.take(ratios, span).sum() / np.sum(ratios) for ratios, span in sides])
-    return share * ax.figure.bbox.size * 72 / ax.figure.dpi
+        share: Any = [sum(ratios[at] for at in span) / sum(ratios) for ratios, span in sides]
+    else:
+        share = ax.get_position().p1
+    return ax.figure.bbox.size * share * (72 / ax.figure.dpi)
 
 
 class PaperFigure(Figure):
