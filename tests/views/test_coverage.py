@@ -15,7 +15,10 @@ def study(tmp_path_factory):
     """Ten development items and twenty report items; every answer that is given is right."""
     items = [five_sentence_item(f"{n}", "development" if n < 10 else "report") for n in range(30)]
     lines = [{"item_id": item["item_id"], "ranking": [*"ABC"]} for item in items]
-    failed = [{"item_id": item["item_id"], "failure": "provider_error"} for item in items]
+    failed = [
+        {"item_id": item["item_id"], "failure": "provider_error", "error": "no route"}
+        for item in items
+    ]
     runs = {"whole": lines, "nearly": lines[2:], "pilot": lines[:4], "down": failed}
     return rk.load(write_study(tmp_path_factory.mktemp("study"), items, runs))
 
@@ -78,5 +81,5 @@ def test_a_run_with_no_item_in_the_selection_has_no_place(study):
 def test_a_run_without_a_score_is_named_with_its_cause(study):
     estimates = rk.estimate(rk.score(study))
     table, told = (view.headline(estimates, study=study) for view in (rk.tables, rk.findings))
-    assert table.notes[-1].startswith("Not scored: down (") and "fail" in table.notes[-1]
+    assert table.notes[-1] == "Not scored: down (every request failed)."
     assert told[-1] == table.notes[-1] and told[-1].weight > 1

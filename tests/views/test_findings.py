@@ -46,7 +46,7 @@ def test_headline_leaves_out_scripted_controls_and_names_those_apart():
         "(0.75–0.85)."
     )
     assert apart == "Not ranked, because the items differ: part (completion 90% on 90 items)."
-    assert unread == "Unreadable or absent replies score zero for fencer (30 of 150)."
+    assert unread == "Some replies are unreadable or absent, and score zero: 30 of 150 for fencer."
     assert apart.weight > 1 and unread.weight == pytest.approx(0.2)
 
 
@@ -197,6 +197,7 @@ def test_recall_against_completion_takes_the_best_recall_that_falls_short():
         "not finding all at 3G:" in rk.findings.recall_against_completion(frame.assign(budget=3))[0]
     )
     assert rk.findings.recall_against_completion(estimates(("few", 0, 0.3))) == []
+    assert rk.findings.recall_against_completion(estimates(("s", 0, 0.6)))[0].endswith("no item.")
 
 
 def partitioned(**systems):
@@ -296,8 +297,7 @@ def test_hand_worked_diagnostics(tmp_path):
         return told(name, study, k=3)
 
     assert said("recovery") == [
-        "skips overlooks the edited sentence: it finds that in 0% of items, against 100% of the "
-        "units that depend on it."
+        "skips finds the edited sentence in no item, but 100% of the units that depend on it."
     ]
     assert (
         "For skips (12 of 12), an incomplete item most often misses only the edited sentence."
@@ -345,10 +345,10 @@ def test_recovery_tells_a_lean_only_if_its_interval_does():
         frame = pd.concat(frame.assign(system="s" + "x" * at) for at in range(n_systems))
         return rk.findings.recovery(frame.assign(metric=frame["name"]))[0]
 
-    assert said(0.9, 0.5).startswith("s favours the edited sentence: it finds that in 90% of")
+    assert said(0.9, 0.5).startswith("s finds the edited sentence in 90% of items, but only 50%")
     assert said(0.52, 0.5).startswith("No real system clearly")
     # A gap just outside its interval is no news if it is the pick of many.
-    assert said(0.44, 0.5).startswith("s overlooks")
+    assert said(0.44, 0.5).startswith("s finds the edited sentence in only 44%")
     assert said(0.44, 0.5, n_systems=20).startswith("No real system clearly")
 
 

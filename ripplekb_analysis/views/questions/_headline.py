@@ -121,8 +121,10 @@ def _caveats(blocks: list[Block], name: Callable[[str], str]) -> Iterator[str]:
     lost = [(1 - row["n_readable"] / row["n_items"], row) for row in counted]
     lost = sorted((entry for entry in lost if entry[0] > 1e-9), key=lambda entry: -entry[0])
     if unread := [
-        f"{name(row['system'])} ({wording.count(share * row['n_items'])} of {row['n_items']:,})"
+        f"{wording.count(share * row['n_items'])} of {row['n_items']:,} for {name(row['system'])}"
         for share, row in lost
     ]:
-        text = f"Unreadable or absent replies score zero for {wording.listed(unread, 3)}."
+        text = (
+            f"Some replies are unreadable or absent, and score zero: {wording.listed(unread, 3)}."
+        )
         yield Finding(text, lost[0][0])

@@ -49,9 +49,9 @@ def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
     if not (apart := [one for one in scores if one[0] > 0.5 and one[0] - one[1] >= _LEAST_GAP]):
         return []
     recall, complete, system = max(apart, key=lambda one: one[0])
+    items = f"{wording.percent(complete)} of items" if complete else "no item"
     text = (
         f"Finding most is not finding all{wording.at_depth(real)}: {name(system)} finds "
-        f"{wording.percent(recall)} of the affected units on average, but all of them in "
-        f"{wording.percent(complete)} of items."
+        f"{wording.percent(recall)} of the affected units on average, but all of them in {items}."
     )
     return [telling.Finding(text, recall * (recall - complete))]

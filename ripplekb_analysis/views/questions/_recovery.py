@@ -58,14 +58,17 @@ def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
     clear = [own for own in systems if _is_clear(own["edit_gap"], widening)]
     sentences: list[str] = []
     # Finding the edit first is what one expects, so that lean matters less.
-    for sign, lean, weight in ((-1, "overlooks", 1.0), (1, "favours", 0.25)):
+    for sign, weight in ((-1, 1.0), (1, 0.25)):
         own = max(clear, key=lambda own: sign * own["edit_gap"]["estimate"], default=None)
         if own and (gap := sign * own["edit_gap"]["estimate"]) > 0:
+            share = own["edited_found"]["estimate"]
+            items = (
+                f"{'only ' * (sign < 0)}{wording.percent(share)} of items" if share else "no item"
+            )
+            rest = "only " * (sign > 0) + wording.percent(own["downstream_recall"]["estimate"])
             text = (
-                f"{name(own['edit_gap']['system'])} {lean} the edited sentence: it finds that in "
-                f"{wording.percent(own['edited_found']['estimate'])} of items, against "
-                f"{wording.percent(own['downstream_recall']['estimate'])} of the units that depend "
-                "on it."
+                f"{name(own['edit_gap']['system'])} finds the edited sentence in {items}, "
+                f"but {rest} of the units that depend on it."
             )
             sentences.append(telling.Finding(text, weight * gap))
     none = "No real system clearly finds the edited sentence more or less often than the rest."

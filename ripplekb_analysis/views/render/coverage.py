@@ -42,8 +42,9 @@ def coverage_notes(
 
 
 def unscored(study: Study, label: Callable[[str], str]) -> list[str]:
-    """Each run that has no score, with the cause."""
-    return [f"{label(system)} ({cause.rstrip('.')})" for system, cause in study.unscored.items()]
+    """Each run that has no score, with the cause but not the provider's own words on it."""
+    causes = {name: cause.partition(";")[0].rstrip(".") for name, cause in study.unscored.items()}
+    return [f"{label(system)} ({cause})" for system, cause in causes.items()]
 
 
 def _absent(frame: pd.DataFrame, study: Study | None) -> dict[str, pd.Series]:
