@@ -107,8 +107,11 @@ class Session:
         texts = {"csv": table.to_csv(), "md": table.to_markdown(), "tex": latex}
         self._save("results", name, {suffix: text.encode() for suffix, text in texts.items()})
         short = table.head(MOST_ROWS)
+        html = short.to_html()
+        if place.get("minor"):  # or it would push the section's own answer off the screen
+            html = f'<details class="{_NOT_MATHS}"><summary>Table</summary>{html}</details>'
         _show(
-            {"text/html": short.to_html(), "text/plain": short.to_text()},
+            {"text/html": html, "text/plain": short.to_text()},
             kind="table" if table.rows else "aside",
             content=short.to_html(notes=[]),
             name=name,

@@ -119,6 +119,15 @@ def test_every_cell_can_be_run_twice(tmp_path, capsys):
     assert f"Tables go to {tmp_path / 'results/study'} and" in capsys.readouterr().out
 
 
+@pytest.mark.parametrize(("fold", "closed"), [("both", True), ("table", False)])
+def test_only_a_minor_table_is_folded_in_the_notebook(tmp_path, monkeypatch, fold, closed):
+    shown = []
+    started = rk.reporting.start({"study": random_study(tmp_path / "s", 5), "out": tmp_path}, "t")
+    monkeypatch.setattr(session, "_show", lambda data, *_, **__: shown.append(data))
+    started.show("headline", rk.estimate(rk.score(started.study)), fold=fold)
+    assert shown[-1]["text/html"].startswith("<details") == closed
+
+
 def test_one_system_that_gives_ids_only(run, tmp_path):
     study = random_study(tmp_path / "study", 20, 1, raw=False)
     tables, _, said = run(study, k=8, method="wilson")
