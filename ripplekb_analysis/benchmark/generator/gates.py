@@ -30,7 +30,7 @@ _RATES = (10, 12, 15, 18, 20, 25, 30, 35, 40, 45, 50, 60, 70, 75, 80, 90)
 _STEPS = {
     "blocks": (10, 12, 15, 20, 25, 30, 40, 50, 60, 75, 80),
     "full_blocks": (10, 12, 15, 20, 25, 30, 40, 50, 60, 75, 80),
-    "round_up": (10, 15, 20, 25, 30, 40, 50),
+    "round_up": (10, 20, 25, 30, 40, 50),
 }
 
 
@@ -49,9 +49,9 @@ def plan(rng: Random, scenario: Scenario, size: int) -> set[str] | None:
         if len(parents) + 1 == size and (shape := _shape(parents, FACT)).count(()) < 2:
             by_shape[shape] = parents
     chosen = rng.choice(list(by_shape.values())) if by_shape else {}
-    # Two plain chains are still the commonest shape, unless half of them are dropped.
+    # Two plain chains are still the commonest shape, unless most of them are dropped.
     ends = chosen.keys() - chosen.values()
-    return {FACT, *chosen} if len(ends) > 2 or (chosen and rng.random() < 0.5) else None
+    return {FACT, *chosen} if len(ends) > 2 or (chosen and rng.random() < 0.35) else None
 
 
 def _toss(rng: Random, scenario: Scenario, starts: list[str]) -> dict[str, str]:
@@ -102,6 +102,8 @@ class Figures:
         self._direction = 1 if new > fact.value else -1
         self.rules = {FACT: Rule("given", plain(fact.value))}
         self._after: dict[str, Value] = {FACT: new}
+        # What each figure would be if the fact were next to nothing, and if it were vast.
+        self._extremes = {FACT: [Decimal("1e-9"), Decimal("1e12")]}
 
     def settle(self, key: str, moves: bool) -> bool:
         """Draw a rule, and the givens that it is first to use; False if no draw does as planned."""
@@ -118,6 +120,7 @@ class Figures:
             for source in open_givens:
                 value = self._given(self._statements[source], known, side)
                 self.rules[source], self._after[source] = Rule("given", value), value
+                self._extremes[source] = [value, value]
             before = [self._before(source) for source in statement.inputs]
             after = [Decimal(self._after[source]) for source in statement.inputs]
             if (rule := self._draw(statement, kind, before, side)) is None:
@@ -132,9 +135,16 @@ class Figures:
                 and _is_sound(statement, rule.value, self._after[key])
                 and _is_clear(rule, before)
                 and _is_clear(rule, after)
+                and self._rate_can_apply(key, rule)
             ):
                 return True
         return False
+
+    def _rate_can_apply(self, key: str, rule: Rule) -> bool:
+        """False for a cap or floor that earlier limits would make bind whatever the fact was."""
+        low, high = zip(*(self._extremes[source] for source in rule.inputs), strict=True)
+        least, most = self._extremes[key] = [Decimal(outcome(rule, end)) for end in (low, high)]
+        return rule.op not in ("cap", "floor") or least != most or low == high
 
     def _before(self, key: str) -> Decimal:
         return Decimal(self.rules[key].value)
@@ -182,8 +192,10 @@ class Figures:
         if kind in ("cap", "floor", "band"):
             rule.limit = self._limit(figure, side)
         elif kind in _STEPS:
-            most = 12 if kind == "round_up" else 7
-            rule.step = self._pick(figure / most, figure * 3 / 4, _STEPS[kind])
+            size = self._unit_size if "{step} {units}" in statement.text else 1
+            least, most = (end / size for end in statement.steps)
+            coarsest = figure / 2 if kind == "round_up" else figure * 3 / 4
+            rule.step = self._pick(max(least, figure / 12), min(most, coarsest), _STEPS[kind])
             if rule.step is None:
                 return None
         elif kind == "dated":

@@ -45,15 +45,12 @@ def draft(rng: Random, fact: Fact, n_affected: int) -> Item | None:
         for key, statement in statements.items()
     }
     old_text, new_text = written(fact.value), written(new, decimal_places(fact.value))
-    change = (
-        f"changes from {old_text} to {new_text} {fact.unit}, with effect from {_day(effective)}"
-    )
+    figure = f"{scenario.figure.format(**words)} {scenario.change}"
+    change = f"from {old_text} to {new_text} {fact.unit}, with effect from {_day(effective)}"
     return Item(
         item_id="draft",
         source_id=fact.source_id,
-        edit=Edit(
-            FACT, old_text, new_text, sentence(f"{scenario.figure.format(**words)} {change}")
-        ),
+        edit=Edit(FACT, old_text, new_text, sentence(f"{figure} {change}")),
         documents=[
             Document(title=title, units=[units[key] for key in keys])
             for title, keys in _with_fact(rng, scenario).items()

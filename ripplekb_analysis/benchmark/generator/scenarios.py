@@ -18,13 +18,14 @@ _RANGE = re.compile(r"([\d.]+)-([\d.]+)(%?)")
 
 @dataclass(frozen=True)
 class Statement:
-    """A sentence with the kind of its rule, which a remark lacks, and the range of its constant."""
+    """A sentence with the kind of its rule, which a remark lacks, and its numbers' ranges."""
 
     text: str
     kind: str = ""
     inputs: tuple[str, ...] = ()
     span: tuple[Decimal, Decimal] | None = None
     percent: bool = False
+    steps: tuple[Decimal, ...] = (Decimal(0), Decimal("Infinity"))
 
     def is_money(self, field: str) -> bool:
         return f"${{{field}}}" in self.text
@@ -47,6 +48,7 @@ class Scenario:
     documents: dict[str, list[str]]
     statements: dict[str, Statement]
     subjects: str = ""
+    change: str = "changes"
 
     def suits(self, fact: Fact) -> bool:
         (low, high), size = self.values, self.units.get(fact.unit, 0)
@@ -63,12 +65,13 @@ class Scenario:
 def _statement(entry: str | list[str]) -> Statement:
     if isinstance(entry, str):
         return Statement(entry)
-    rule, text = entry
+    (rule, _, per), text = entry[0].partition(" per "), entry[1]
+    steps = tuple(map(Decimal, per.split("-"))) if per else Statement.steps
     kind, *words = rule.split()
     if not words or not (span := _RANGE.fullmatch(words[-1])):
-        return Statement(text, kind, tuple(words))
+        return Statement(text, kind, tuple(words), steps=steps)
     return Statement(
-        text, kind, tuple(words[:-1]), (Decimal(span[1]), Decimal(span[2])), bool(span[3])
+        text, kind, tuple(words[:-1]), (Decimal(span[1]), Decimal(span[2])), bool(span[3]), steps
     )
 
 

@@ -81,6 +81,23 @@ def key_of(item):
     return closure(item["edit"]["unit_id"], item["edges"])
 
 
+def rates_that_never_apply(item):
+    """The caps and floors that give one result for a tiny fact and for a vast one."""
+    rules = item["construction"]["rules"]
+    undated = item | {"construction": {"rules": rules, "effective": "2000-01-01"}}
+    low, high = (
+        execute(undated | {"edit": item["edit"] | {"new": new}}, edited=True)
+        for new in ("0.001", "1e10")
+    )
+    return {
+        key
+        for key, rule in rules.items()
+        if rule["op"] in ("cap", "floor")
+        and low[key] == high[key]
+        and low[rule["inputs"][0]] != high[rule["inputs"][0]]
+    }
+
+
 def assert_sound(item):
     rules, units = item["construction"]["rules"], units_of(item)
     before, after = execute(item, edited=False), execute(item, edited=True)
@@ -94,12 +111,33 @@ def assert_sound(item):
     assert 4 <= len(changed) <= 7
     assert 30 <= len(reached) <= 40
     assert not any(re.search(r"[{}\[\]|]", unit["text"]) for unit in units.values())
+    assert not rates_that_never_apply(item)
 
 
 def test_executing_each_items_rules_gives_its_key(items):
-    assert len(items) == 110
+    assert len(items) == 100
     for item in items:
         assert_sound(item)
+
+
+@pytest.mark.parametrize(("cap", "defeated"), [("2500", {"bill"}), ("4500", set())])
+def test_a_cap_below_what_an_earlier_minimum_costs_defeats_its_rate(cap, defeated):
+    rules = {
+        "roll": {"op": "given", "value": "1787"},
+        "copies": {"op": "floor", "inputs": ["roll"], "limit": "1900"},
+        "bill": {"op": "cap", "inputs": ["copies"], "constant": "2", "limit": cap},
+    }
+    item = {"edit": {"unit_id": "roll"}, "construction": {"rules": rules}}
+    assert rates_that_never_apply(item) == defeated
+
+
+def test_a_step_stays_in_its_range_whatever_the_size_of_the_fact():
+    for capacity in (3_600, 39_000):
+        fact = Fact("Elm Park", "capacity", Decimal(capacity), "spectators", "source")
+        for seed in range(5):
+            text = " ".join(u.text for u in make_item(fact, "1", "report", seed, "hard").units())
+            step = re.search(r"one sector for every ([\d,]+)", text)[1]
+            assert 1_200 <= int(step.replace(",", "")) <= 10_000
 
 
 def test_no_case_is_borderline(items):
@@ -134,22 +172,22 @@ def test_every_gate_both_stops_changes_and_lets_them_through(items):
 
 def test_the_shipped_study_is_varied_and_split_as_the_example_is(items):
     partitions = Counter(item["partition"] for item in items)
-    assert partitions == {"development": 22, "selection": 22, "report": 66}
-    assert max(Counter(item["construction"]["measure"] for item in items).values()) <= 44
+    assert partitions == {"development": 20, "selection": 20, "report": 60}
+    assert max(Counter(item["construction"]["measure"] for item in items).values()) <= 40
     assert {item["tags"]["scenario"] for item in items} == {one.name for one in scenarios()}
-    assert len({item["source_id"] for item in items}) == 110
+    assert len({item["source_id"] for item in items}) == 100
 
 
 def test_the_shipped_facts_rebuild_the_shipped_items(tmp_path):
     words = ["build", str(SHIPPED / "facts.csv"), "-o", str(tmp_path), "--edition", "hard"]
-    assert "Wrote 110 item(s)" in CliRunner().invoke(main, words).output
+    assert "Wrote 100 item(s)" in CliRunner().invoke(main, words).output
     assert (tmp_path / "items.jsonl").read_bytes() == (SHIPPED / "items.jsonl").read_bytes()
 
 
 @needs_shared_data
 def test_the_records_give_the_shipped_facts(tmp_path):
     records = SHARED_DATA / "musique" / "dev-sample.jsonl.gz"
-    rk.benchmark.build(records, tmp_path, edition="hard", items=110)
+    rk.benchmark.build(records, tmp_path, edition="hard", items=100)
     assert (tmp_path / "facts.csv").read_bytes() == (SHIPPED / "facts.csv").read_bytes()
 
 
@@ -212,6 +250,8 @@ def test_a_scenario_is_well_formed(scenario):
         assert defined.issuperset(statement.inputs), key
         defined.add(key)
         assert not re.search(r"\d", statement.text), key
+        if statement.kind.endswith("blocks"):
+            assert statement.steps[1].is_finite(), key
         if statement.kind == "verdict" and len(statement.inputs) == 1:
             first_way = re.search(r"\[(\w+)", statement.text)[1]
             assert first_way in {"above", "over", "more", "higher", "larger", "exceeds", "clears"}
@@ -221,11 +261,11 @@ def test_a_scenario_is_well_formed(scenario):
 @given(
     kind=st.sampled_from(
         [
-            ("population", "residents", 130, 999_999),
-            ("capacity", "spectators", 2000, 44_999),
-            ("area", "acres", 13, 499),
-            ("elevation", "metres", 130, 3499),
-            ("episode count", "episodes", 10, 249),
+            ("population", "residents", 130, 199_999),
+            ("capacity", "spectators", 3500, 39_999),
+            ("area", "acres", 15, 249),
+            ("elevation", "metres", 130, 1199),
+            ("episode count", "episodes", 10, 149),
         ]
     ),
     data=st.data(),
@@ -240,7 +280,7 @@ def test_any_fact_that_suits_a_scenario_gives_a_sound_item(kind, data):
 
 def facts_table(folder, **counts):
     rows = [
-        f"Elm {measure} {'x' * n},{measure},{3001 + n}"
+        f"Elm {measure} {'x' * n},{measure},{(2001 if measure == 'enrolment' else 4001) + n}"
         for measure, count in counts.items()
         for n in range(1, count + 1)
     ]
