@@ -1,5 +1,6 @@
 """Every table says which lines were absent and which partitions were scored."""
 
+import pandas as pd
 import pytest
 
 import ripplekb_analysis as rk
@@ -76,6 +77,17 @@ def test_a_run_with_no_item_in_the_selection_has_no_place(study):
     report = study.select(partitions="report")
     table = rk.tables.recovery(rk.diagnostics.recovery(report), study=report)
     assert [row[0] for row in table.rows] == ["nearly", "whole"]
+
+
+@pytest.mark.parametrize("with_study", [True, False])
+def test_a_run_that_stops_in_a_later_partition_is_listed_apart(study, with_study):
+    whole = rk.score(study.select(systems="whole"))
+    early = whole[whole["item_id"].astype(int) < 15].assign(system="early")
+    both = rk.load(pd.concat([early, whole])[["system", "item_id", "partition", "complete"]])
+    frame = rk.estimate(rk.score(both), by="partition")
+    rows = rk.tables.partitions(frame, study=both if with_study else None).rows
+    assert rows[1] == "Partial run (15 of 30 items), not ranked with the above"
+    assert [rows[0][0], rows[2][0]] == ["whole", "early"]
 
 
 def test_a_run_without_a_score_is_named_with_its_cause(study):

@@ -119,6 +119,11 @@ def test_the_crossing_that_is_widest_on_both_sides():
 def test_the_surest_difference_between_partitions_comes_first():
     study = partitioned(a=first(34, 40) + first(14, 40), b=first(40, 40) + first(0, 40))
     assert told("partition_differences", study)[0].startswith("For b, ")
+    scores = rk.score(study)
+    three = scores.assign(
+        partition=scores["partition"].mask(scores["item_id"] < "020", "selection")
+    )
+    assert "in report than in the rest" in told("partition_differences", rk.load(three))[0]
 
 
 def test_power_counts_the_systems_with_no_detectable_difference():

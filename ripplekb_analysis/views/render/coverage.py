@@ -10,17 +10,28 @@ from ...study import Study
 from .wording import Record, counted, listed
 
 
+def total(rows: Sequence[Record], column: str = "n_items") -> int:
+    """A system's count, summed over partitions if its rows go by them."""
+    counts: dict[object, int] = {}
+    for row in rows:
+        counts[row.get("partition")] = max(counts.get(row.get("partition"), 0), row.get(column, 0))
+    return sum(counts.values())
+
+
 def partial_size(systems: Mapping[str, Sequence[Record]], study: Study | None, most: int) -> str:
     """Such as ``40 of 150 items`` if all these systems are partial runs, and otherwise nothing."""
-    rows = [own[0] for own in systems.values()]
-    if study and "item_set" in rows[0] and "partition" not in rows[0]:
+    first = next(iter(systems.values()))
+    if "item_set" not in first[0]:
+        return ""
+    if study:
         covered = study.coverage.reindex([*systems])
-        if covered["partial"].eq(True).all():
-            return f"{covered['n_items'].max():,} of {counted(len(study.key.items), 'item')}"
-    elif "item_set" in rows[0] and all(row.get("n_skipped", 0) > 0 for row in rows):
-        whole = max(most, *(row["n_items"] + row["n_skipped"] for row in rows))
-        return f"{rows[0]['n_items']:,} of {counted(whole, 'item')}"
-    return ""
+        partial = covered["partial"].eq(True).all()
+        size, whole = covered["n_items"].max(), len(study.key.items)
+    else:
+        skipped = [total(own, "n_skipped") for own in systems.values()]
+        size = total(first)
+        partial, whole = all(n > 0 for n in skipped), max(most, size + max(skipped))
+    return f"{size:,} of {counted(whole, 'item')}" if partial else ""
 
 
 def coverage_notes(

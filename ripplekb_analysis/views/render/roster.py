@@ -13,7 +13,7 @@ from ...options import Scoring
 from ...scoring import score
 from ...scoring.prefix import Prefix
 from ...study import Study
-from .coverage import coverage_notes, partial_size
+from .coverage import coverage_notes, partial_size, total
 from .escaping import one_line
 from .frames import metrics_of, records, system_columns, without
 from .wording import Record, counted, only, settings
@@ -129,20 +129,21 @@ class Roster:
             scores = (-best.get((system, metric), -1e9) for metric in rank_by)
             return order.get(system, len(order)), *scores, self.label(system).casefold()
 
-        sizes = {name: max(r.get("n_items", 0) for r in own) for name, own in own_rows.items()}
+        sizes = {name: total(own) for name, own in own_rows.items()}
         members: dict[tuple[bool, str], list[str]] = {}
         for system in sorted(own_rows, key=standing):
             # Without a hash of the items, only a ranked table's counts can show that they differ.
-            items = own_rows[system][0].get("item_set", sizes[system] if rank_by else None)
+            size_alone = sizes[system] if rank_by else None
+            items = sorted({str(row.get("item_set", size_alone)) for row in own_rows[system]})
             members.setdefault((system in self.scripted, str(items)), []).append(system)
 
         size = {key: max(sizes[system] for system in names) for key, names in members.items()}
         keys = sorted(members, key=lambda key: (key[0], -size[key], -len(members[key])))
-        blocks = []
+        blocks, whole = [], None if only(frame, "partition") else self._study
         for key in keys:
             systems, apart = {s: own_rows[s] for s in members[key]}, key[1] != keys[0][1]
             parts = [SCRIPTED_HEADING] * key[0]
-            if share := partial_size(systems, self._study, size[keys[0]]):
+            if share := partial_size(systems, whole, size[keys[0]]):
                 parts.append(f"Partial {'runs' if len(systems) > 1 else 'run'} ({share})")
             elif apart:
                 parts.append(f"Other items ({counted(size[key], 'item')})")
