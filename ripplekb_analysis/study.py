@@ -4,17 +4,22 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import compress, islice
+from json.encoder import encode_basestring_ascii
 from os import PathLike
 from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
+from msgspec import Raw
+from msgspec.json import encode
 
 from .errors import InputError, UnsupportedError, unknown_name
 from .items import PARTITIONS, Answer, Item
 from .options import fixed_k
 from .status import Status
+
+Wording = tuple[Raw, Raw, str]  # a text as JSON usually writes it, plain or escaped; and the text
 
 
 def ragged_rows(sizes: np.ndarray, chosen: np.ndarray) -> np.ndarray:
@@ -66,10 +71,11 @@ class Key:
         return ragged_rows(self.sizes, item)
 
     @cached_property
-    def affected_by_item(self) -> dict[str, tuple[int, list[tuple[str, str | None]]]]:
-        """For each item id, its position and the id and text of its affected units."""
-        texts = self.units["text"].to_numpy(dtype=object, na_value=None)
-        units = zip(self.units["unit_id"].tolist(), texts, strict=True)
+    def affected_by_item(self) -> dict[str, tuple[int, list[tuple[str, Wording]]]]:
+        """For each item id, its position and the id and wording of its affected units."""
+        texts = self.units["text"].to_numpy(object, na_value="")
+        wordings = ((Raw(encode(text)), Raw(encode_basestring_ascii(text)), text) for text in texts)
+        units = zip(self.units["unit_id"].tolist(), wordings, strict=True)
         sizes = zip(self.items["item_id"].tolist(), self.items["n_affected"].tolist(), strict=True)
         return {name: (at, list(islice(units, size))) for at, (name, size) in enumerate(sizes)}
 
@@ -90,31 +96,36 @@ class Run:
 
     ``answers`` has ``item`` (a position in the key), ``repeat``, ``line``, ``has_text``,
     ``n_listed``, the token counts (-1 if unknown) and a ``Status`` code under each parser's name.
-    ``units`` has a row per answer and affected unit: ``rank`` (infinite if absent) and ``kept``
-    (-1 for an exact copy, or how many numbers an altered one kept). These are what the most
-    lenient parser reads, and count only where the chosen parser's status is OK.
+    ``rank`` (infinite if absent) and ``kept`` (-1 for an exact copy, or how many numbers an
+    altered one kept) have an entry per answer and affected unit. They are what the most lenient
+    parser reads, and count only where the chosen parser's status is OK.
     ``reread`` gives the whole answers again, with their lines.
     """
 
     answers: pd.DataFrame
-    units: pd.DataFrame
+    rank: np.ndarray
+    kept: np.ndarray
     path: Path | None = None
     lines_outside_key: int = 0
     reread: Callable[[], Iterable[tuple[int, Answer]]] | None = None
     missing_rule: str = "zero"
     notes: tuple[str, ...] = ()
 
-    def rows(self, key: Key, kept: np.ndarray) -> "Run":
+    def column(self, name: str) -> np.ndarray:
+        """A column of ``answers``, ten times as fast as from the frame."""
+        return self.answers.to_numpy()[:, self.answers.columns.get_loc(name)]
+
+    def rows(self, key: Key, keep: np.ndarray) -> "Run":
         """The answers that the mask keeps."""
-        sizes = key.sizes[self.answers["item"]]
-        units = self.units[np.repeat(kept, sizes)].reset_index(drop=True)
-        return replace(self, answers=self.answers[kept].reset_index(drop=True), units=units)
+        units = np.repeat(keep, key.sizes[self.column("item")])
+        answers = pd.DataFrame(self.answers.to_numpy()[keep], columns=self.answers.columns)
+        return replace(self, answers=answers, rank=self.rank[units], kept=self.kept[units])
 
     def subset(self, key: Key, keep: np.ndarray) -> "Run":
         """The answers to the items of ``key`` that the mask keeps."""
-        run = self.rows(key, keep[self.answers["item"]])
-        item = (np.cumsum(keep) - 1)[run.answers["item"]]
-        return replace(run, answers=run.answers.assign(item=item))
+        run = self.rows(key, keep[self.column("item")])
+        run.answers.loc[:, "item"] = (np.cumsum(keep) - 1)[run.column("item")]
+        return run
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -189,7 +200,7 @@ class Study:
         if self.table is not None:
             rows = self.table.loc[self.table["system"].isin(real), ["system", "item_id"]]
             return bool(rows.drop_duplicates()["item_id"].duplicated().any())
-        items = [item for name in real for item in self.runs[name].answers["item"].unique()]
+        items = [item for name in real for item in np.unique(self.runs[name].column("item"))]
         return len({*items}) < len(items)
 
     @cached_property
@@ -203,7 +214,7 @@ class Study:
         codes = self.key.partition_codes
         sizes = np.bincount(codes)
         for name, run in self.runs.items():
-            item, repeat, status = run.answers[["item", "repeat", "strict"]].to_numpy().T
+            item, repeat, status = map(run.column, ("item", "repeat", "strict"))
             answered = status != Status.MISSING
             counts[name] = _covered(item, repeat, answered, sizes[codes[item]], codes)
         if (table := self.table) is not None:

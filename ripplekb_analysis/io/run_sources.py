@@ -128,7 +128,7 @@ class RunReader:
 
     def scorable(self, run: Run, name: str) -> Run:
         """Refuse a run whose score would say nothing of its system."""
-        if np.isfinite(run.units["rank"].to_numpy()).any():
+        if np.isfinite(run.rank).any():
             return run
         answers = run.answers[run.answers["strict"] != Status.MISSING]
         if answers["strict"].isin(FAILED_REQUESTS).all():
@@ -140,7 +140,7 @@ class RunReader:
         judged = set(self.qrels.judged.to_pylist()) if self.qrels else None
         examples = []
         for _, answer in run.reread() if run.reread else ():
-            if answer.item_id in self.key.affected_by_item and (ids := parse_answer(answer)[1]):
+            if answer.item_id in self.key.affected_by_item and (ids := parse_answer(answer).ids):
                 units = judged or {unit.unit_id for unit in self._by_id[answer.item_id].units()}
                 if units.intersection(ids):
                     return run

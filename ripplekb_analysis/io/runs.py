@@ -38,9 +38,8 @@ def raw_answers(study: Study, system: str) -> Iterator[Answer]:
 def rankings(study: Study, system: str, parser: str) -> Iterator[tuple[str, int, list[str]]]:
     """The item, repeat and whole list of ids of each answer that this parser can read."""
     for answer in raw_answers(study, system):
-        parsed, ids = parse_answer(answer)
-        if not getattr(parsed, parser):
-            yield answer.item_id, answer.repeat, ids
+        if not getattr(parsed := parse_answer(answer), parser):
+            yield answer.item_id, answer.repeat, parsed.ids
 
 
 def rescored(study: Study, key: Key) -> Study:
@@ -49,7 +48,7 @@ def rescored(study: Study, key: Key) -> Study:
     for name, run in with_progress(study.runs.items(), "Reading runs again"):
         again = parse_run(key, enumerate(raw_answers(study, name), 1), Source(name))
         again = settled_run(key, again, run.missing_rule)
-        runs[name] = replace(run, answers=again.answers, units=again.units)
+        runs[name] = replace(run, answers=again.answers, rank=again.rank, kept=again.kept)
     return replace(study, key=key, runs=runs)
 
 

@@ -133,7 +133,7 @@ def _load_runs(found: Located, columns: Columns, options: Loading, described: _D
         try:
             run = reader.read(source, label := f"runs[{name!r}]")
             # A saved run may be a selection, so what was decided on all of it stands.
-            if saved and saved.get("answers") == (run.answers["strict"] != Status.MISSING).sum():
+            if saved and saved.get("answers") == (run.column("strict") != Status.MISSING).sum():
                 missing = saved.get("missing", missing) if missing == "auto" else missing
             else:
                 run = reader.scorable(run, label)

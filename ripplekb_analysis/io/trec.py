@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 
 from ..errors import InputError, Source, UnscorableRun, position
 from ..items import NO_PARTITION, Answer
-from ..scoring.ranks import _refuse_respelled, ranked_run
+from ..scoring.ranks import ranked_run, refuse_respelled
 from ..study import Key, Run
 from .entries import QRELS, RUN, Entries, Listing, read_entries
 
@@ -86,12 +86,14 @@ def read_trec_run(source: Listing, qrels: Qrels, name: str = "the run") -> Run:
     foreign = ~in_key & ~ids.isin(qrels.left_out)
     if outside := int(n_listed[foreign].sum()):
         unanswered = key.items["item_id"].drop(item[in_key])
-        _refuse_respelled([(0, query) for query in ids[foreign]], unanswered, origin)
-    scored = ranked_run(
-        key, item[in_key], n_listed[in_key], ranks, origin, lines_outside_key=outside, reread=reread
+        refuse_respelled([(0, query) for query in ids[foreign]], unanswered, origin)
+    return replace(
+        ranked_run(key, item[in_key], n_listed[in_key], ranks, origin),
+        path=source if isinstance(source, Path) else None,
+        lines_outside_key=outside,
+        reread=reread,
+        notes=_against_ranks(run, starts, origin),
     )
-    notes = _against_ranks(run, starts, origin)
-    return replace(scored, path=source if isinstance(source, Path) else None, notes=notes)
 
 
 def _answers(source: Path | Entries) -> Iterator[tuple[int, Answer]]:

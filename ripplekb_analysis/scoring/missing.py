@@ -17,12 +17,10 @@ def is_partial(n_absent: Any, n_expected: Any) -> Any:
 
 def settled_run(key: Key, run: Run, missing: str) -> Run:
     """A run that has a row for each absent item, with those rows kept or dropped."""
-    absent = run.answers["strict"].to_numpy() == Status.MISSING
+    absent = run.column("strict") == Status.MISSING
     if missing == "auto":
-        partial = run.missing_rule == "skip" or (
-            absent.any() and is_partial(absent.sum(), run.answers["item"].nunique())
-        )
-        missing = "skip" if partial else "zero"
+        partial = absent.any() and is_partial(absent.sum(), run.answers["item"].nunique())
+        missing = "skip" if partial else run.missing_rule
     if missing == "skip" and absent.any():
         run = run.rows(key, ~absent)
     return replace(run, missing_rule=missing)

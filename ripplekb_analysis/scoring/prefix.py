@@ -35,10 +35,10 @@ class Prefix:
             raise UnsupportedError(f"{analysis} needs rankings, which a scored table lacks.")
         if not study.runs:
             raise InputError("the study has no runs; add some with: ripplekb run", study.path)
-        item, status = (_stacked(study, "answers", name) for name in ("item", scoring.parser))
+        item, status = (_stacked(study, name) for name in ("item", scoring.parser))
         lengths = [len(run.answers) for run in study.runs.values()]
         readable = np.repeat(status == Status.OK, study.key.sizes[item])
-        rank = np.where(readable, _stacked(study, "units", "rank"), np.inf)
+        rank = np.where(readable, np.concatenate([run.rank for run in study.runs.values()]), np.inf)
         return cls(study, scoring, np.repeat(np.arange(len(lengths)), lengths), item, status, rank)
 
     @cached_property
@@ -60,7 +60,7 @@ class Prefix:
     @property
     def n_listed(self) -> np.ndarray:
         """The length of each ranking; an unreadable one is empty."""
-        return _stacked(self.study, "answers", "n_listed") * (self.status == Status.OK)
+        return _stacked(self.study, "n_listed") * (self.status == Status.OK)
 
     @cached_property
     def found(self) -> np.ndarray:
@@ -103,7 +103,7 @@ class Prefix:
                 name: items[name].array.take(self.item)
                 for name in ("item_id", "source_id", "partition")
             },
-            "repeat": _stacked(self.study, "answers", "repeat"),
+            "repeat": _stacked(self.study, "repeat"),
             "parser": _names([self.scoring.parser], np.zeros_like(self.item)),
             "budget": float(self.scoring.budget or np.nan),
             "post_hoc": np.array([system.post_hoc for system in info])[self.system],
@@ -141,13 +141,13 @@ class Prefix:
     @cached_property
     def _numbers(self) -> np.ndarray:
         """How many numbers each unit holds; NaN where the key or the answer has no text."""
-        has_text = self.spread(_stacked(self.study, "answers", "has_text"))
+        has_text = self.spread(_stacked(self.study, "has_text"))
         return np.where(has_text, self.from_key("n_numbers"), np.nan)
 
     @cached_property
     def _copies(self) -> tuple[np.ndarray, np.ndarray]:
         """Whether each unit was copied exactly, and how many of its numbers were."""
-        kept = _stacked(self.study, "units", "kept")
+        kept = np.concatenate([run.kept for run in self.study.runs.values()])
         return kept < 0, np.where(kept < 0, self._numbers, kept)
 
     def copying(self) -> dict[str, np.ndarray]:
@@ -170,7 +170,7 @@ class Prefix:
 
     def tokens(self) -> dict[str, np.ndarray]:
         """The token counts, if any run has them."""
-        counts = {name: _stacked(self.study, "answers", name) for name in TOKEN_COLUMNS}
+        counts = {name: _stacked(self.study, name) for name in TOKEN_COLUMNS}
         known = any((count >= 0).any() for count in counts.values())
         return {name: np.where(n < 0, np.nan, n) for name, n in counts.items() if known}
 
@@ -203,12 +203,8 @@ def cutoffs(n_affected: "pd.Series | np.ndarray", scoring: Scoring) -> np.ndarra
     return np.array([scoring.cutoff(int(size)) for size in sizes])[which]
 
 
-def _stacked(study: Study, frame: str, column: str) -> np.ndarray:
-    frames = [getattr(run, frame) for run in study.runs.values()]
-    if frame == "units":
-        return np.concatenate([one[column].to_numpy() for one in frames])
-    place = frames[0].columns.get_loc(column)  # ten times as fast as taking each frame's column
-    return np.concatenate([one.to_numpy()[:, place] for one in frames])
+def _stacked(study: Study, column: str) -> np.ndarray:
+    return np.concatenate([run.column(column) for run in study.runs.values()])
 
 
 def _names(names: list[str], codes: np.ndarray) -> pd.Series:

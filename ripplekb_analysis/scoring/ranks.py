@@ -1,10 +1,10 @@
 """From items and answers to the rank and copy result of every affected unit."""
 
-from array import array
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from math import inf, nan
 from pathlib import Path
+from struct import Struct
 from unicodedata import normalize
 
 import numpy as np
@@ -19,10 +19,10 @@ from .parsers import parse_answer
 
 Numbered = Iterable[tuple[int, Answer]]
 
-_STATUSES = ["strict", "unfence", "extract"]
 TOKEN_COLUMNS = ["input_tokens", "output_tokens"]
-_ANSWER_COLUMNS = ["item", "repeat", "line", "has_text", *_STATUSES, "n_listed", *TOKEN_COLUMNS]
-_HEADER = pd.Index(_ANSWER_COLUMNS)
+_STATUSES = ["strict", "unfence", "extract"]
+_COLUMNS = pd.Index(["item", "repeat", "line", "has_text", *_STATUSES, "n_listed", *TOKEN_COLUMNS])
+_as_row = Struct(f"{len(_COLUMNS)}q").pack
 _LARGEST_COUNT = 2**31 - 1
 _DISAGREE = (
     '"response" and "ranking" disagree; remove "response" to score the ids, '
@@ -60,28 +60,25 @@ def parse_run(key: Key, numbered_answers: Numbered, path: Path | Source | None =
     The run has a ``missing`` answer for each item that it lacks in a partition that it touches.
     Errors cite the answers' numbers and ``path``; without one, the run holds on to its answers.
     """
-    reread = None
-    if path is None:
-        numbered_answers = list(numbered_answers)
-        reread = numbered_answers.copy
-    wanted = key.affected_by_item
-    rows: list[int] = []
+    held = list(numbered_answers) if path is None else []
+    wanted, rows = key.affected_by_item, bytearray()
     places: list[int] = []  # of each affected unit in turn; -1 if absent
-    altered: dict[int, int] = {}  # how many numbers are kept in each copy that is not exact
+    altered: dict[int, int] = {}  # ``kept``, for each copy that is not written as usual
     outside: list[tuple[int, str]] = []
     limited = False
-    for line, answer in numbered_answers:
+    for line, answer in held or numbered_answers:
         if (known := wanted.get(answer.item_id)) is None:
             outside.append((line, answer.item_id))
             continue
         item, affected = known
         if not 0 <= answer.repeat <= _LARGEST_COUNT:
             raise InputError(f"repeat is {answer.repeat}; number repeats from 0 or 1", path, line)
-        parsed, ids = parse_answer(answer)
+        parsed = parse_answer(answer)
+        ids, entries = parsed.ids, parsed.entries
         if answer.ranking is not None and answer.ranking != ids and not answer.failure:
             raise InputError(_DISAGREE, path, line)
         n_in, n_out = answer.input_tokens, answer.output_tokens
-        rows += (
+        rows += _as_row(
             item,
             answer.repeat,
             line,
@@ -94,30 +91,30 @@ def parse_run(key: Key, numbered_answers: Numbered, path: Path | Source | None =
             -1 if n_out is None or abs(n_out) > _LARGEST_COUNT else n_out,
         )
         limited = limited or answer.asked is not None
-        entries = parsed.entries
-        for unit_id, text in affected:
+        for unit_id, wording in affected:
             try:
                 place = ids.index(unit_id)
             except ValueError:
                 place = -1
             else:
-                if entries and (copy := entries[place].text) != text:
-                    altered[len(places)] = numbers_kept(text or "", copy)
+                if entries and entries[place].written not in wording:
+                    text, copy = wording[-1], entries[place].text
+                    altered[len(places)] = -1 if copy == text else numbers_kept(text, copy)
             places.append(place)
 
-    answers = np.asarray(array("q", rows)).reshape(-1, len(_ANSWER_COLUMNS))
+    answers = np.frombuffer(rows, np.int64).reshape(-1, len(_COLUMNS))
     if outside:
-        _refuse_respelled(outside, key.items["item_id"].drop(answers[:, 0]), path)
-    ranks = np.asarray(array("q", places)) + 1
+        refuse_respelled(outside, key.items["item_id"].drop(answers[:, 0]), path)
+    ranks = np.frombuffer(Struct(f"{len(places)}q").pack(*places), np.int64) + 1
     has_text = np.repeat(answers[:, 3], key.sizes[answers[:, 0]])
     kept = np.where((ranks > 0) & has_text, -1, 0)
     kept[[*altered]] = [*altered.values()]
     run = _assembled(key, answers, ranks, kept, path)
-    rule = "skip" if limited else "zero"
+    rule, reread = "skip" if limited else "zero", held.copy if held else None
     return replace(run, lines_outside_key=len(outside), reread=reread, missing_rule=rule)
 
 
-def _refuse_respelled(
+def refuse_respelled(
     outside: list[tuple[int, str]], unanswered: Iterable[str], path: Path | Source | None
 ) -> None:
     """Refuse ``Q1`` or ``7`` where ``q1`` or ``007`` would count as absent."""
@@ -133,23 +130,21 @@ def _refuse_respelled(
 
 
 def ranked_run(
-    key: Key,
-    item: np.ndarray,
-    n_listed: np.ndarray,
-    ranks: np.ndarray,
-    path: Path | Source | None,
-    *,
-    lines_outside_key: int = 0,
-    reread: Callable[[], Numbered] | None = None,
+    key: Key, item: np.ndarray, n_listed: np.ndarray, ranks: np.ndarray, path: Path | Source | None
 ) -> Run:
     """A run of id lists, one for each ``item`` (a position in the key).
 
     ``ranks`` (0 if absent) has an entry for each affected unit of these items in turn.
     """
-    answers = np.tile([0, 0, 0, False, *[Status.OK] * len(_STATUSES), 0, -1, -1], (len(item), 1))
-    answers[:, 0], answers[:, _ANSWER_COLUMNS.index("n_listed")] = item, n_listed
-    run = _assembled(key, answers, ranks, np.zeros(len(ranks), np.int32), path)
-    return replace(run, lines_outside_key=lines_outside_key, reread=reread)
+    answers = _without_reply(item, 0, Status.OK)
+    answers[:, _COLUMNS.get_loc("n_listed")] = n_listed
+    return _assembled(key, answers, ranks, np.zeros(len(ranks), np.int32), path)
+
+
+def _without_reply(item: np.ndarray, repeat: int, status: Status) -> np.ndarray:
+    answers = np.tile([0, repeat, 0, False, *[status] * len(_STATUSES), 0, -1, -1], (len(item), 1))
+    answers[:, 0] = item
+    return answers
 
 
 def _assembled(
@@ -163,15 +158,19 @@ def _assembled(
             path,
             1 if isinstance(path, Path) else None,
         )
-    answers = _with_missing(key, answers)
+    partition = key.partition_codes
+    absent = np.bincount(partition[answers[:, 0]], minlength=len(partition))[partition] > 0
+    absent[answers[:, 0]] = False
+    missing = _without_reply(np.flatnonzero(absent), answers[:, 1].min(), Status.MISSING)
+    answers = np.concatenate([answers, missing])
     sizes = key.sizes[answers[:, 0]]
-    if (np.diff(answers[:, 0]) <= 0).any() or len(ranks) < sizes.sum():
+    if (np.diff(answers[:, 0]) <= 0).any() or len(missing):
         order = np.lexsort((answers[:, 1], answers[:, 0]))
         padding, unit_order = np.zeros(sizes.sum() - len(ranks), int), ragged_rows(sizes, order)
         ranks, kept = (np.append(values, padding)[unit_order] for values in (ranks, kept))
         answers = answers[order]
 
-    for twin in np.flatnonzero((answers[1:, :2] == answers[:-1, :2]).all(axis=1)):
+    for twin in np.flatnonzero((np.diff(answers[:, 0]) == 0) & (np.diff(answers[:, 1]) == 0)):
         item, _, first_line = answers[twin, :3]
         raise InputError(
             f"item {key.items['item_id'].iloc[item]!r} was already answered on "
@@ -182,17 +181,9 @@ def _assembled(
         )
     # Where no reply came, the copy metrics are those of the rest of the run.
     answers[answers[:, 4] != Status.OK, 3] = answers[:, 3].any()
-    units = {"rank": np.where(ranks, ranks, inf).astype(np.float32), "kept": kept.astype(np.int32)}
-    frames = pd.DataFrame(answers, columns=_HEADER, copy=False), pd.DataFrame(units, copy=False)
-    return Run(*frames, path if isinstance(path, Path) else None)
-
-
-def _with_missing(key: Key, answers: np.ndarray) -> np.ndarray:
-    """Add a row for each unanswered item of a partition on which the system was run."""
-    partition = key.partition_codes
-    unanswered = np.isin(partition, partition[answers[:, 0]])
-    unanswered[answers[:, 0]] = False
-    blank = [0, answers[:, 1].min(), 0, False, *[Status.MISSING] * len(_STATUSES), 0, -1, -1]
-    missing = np.tile(blank, (unanswered.sum(), 1))
-    missing[:, 0] = np.flatnonzero(unanswered)
-    return np.concatenate([answers, missing])
+    return Run(
+        pd.DataFrame(answers, columns=_COLUMNS, copy=False),
+        np.where(ranks, ranks, inf).astype(np.float32),
+        kept.astype(np.int32),
+        path if isinstance(path, Path) else None,
+    )

@@ -5,8 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ripplekb_analysis.items import Answer
 from ripplekb_analysis.scoring import numeric_spans, parse_response
 from ripplekb_analysis.scoring.numbers import numbers_kept
+from ripplekb_analysis.scoring.parsers import parse_answer
 from ripplekb_analysis.status import Status
 from tests.studies import SHARED_DATA, needs_shared_data
 
@@ -16,6 +18,7 @@ FENCE = "```"
 
 def statuses(text, failure=None):
     parsed = parse_response(text, failure)
+    assert parse_answer(Answer("1", text, failure=failure)) == parsed
     return parsed.strict.name.lower(), parsed.unfence.name.lower()
 
 
@@ -56,6 +59,10 @@ def statuses(text, failure=None):
         ('[{"unit_id": "a", "text": "x"}]', "wrong_shape"),
         ("9" * 5000, "wrong_shape"),
         ("null", "wrong_shape"),
+        *((GOOD.replace('"B."', x), "wrong_shape") for x in ("null", " -1", '["B"]', "{}", "true")),
+        *((GOOD.replace("B.", x), "not_json") for x in ("a\nb", r"\x", r"\u12g4")),
+        (GOOD.replace('"B."', '\n ""'), "ok"),
+        (GOOD.replace("{", '{"why": "</think>", ', 1), "ok"),
     ],
     ids=lambda value: ascii(value)[:40],
 )
@@ -131,6 +138,7 @@ PIECES = [FENCE, "json", "\n", "{", "}", "[", "]", '"', '"ranking"', ":", "\\", 
 def test_no_reply_raises_and_reparsing_only_adds(text):
     parsed = parse_response(text)
     assert parsed.strict in (parsed.unfence, Status.FENCED)
+    assert statuses(text)[0] == parsed.strict.name.lower()
     if parsed.strict == Status.OK:
         assert len(json.loads(text.strip())["ranking"]) == len(parsed.entries)
 
@@ -158,5 +166,6 @@ def test_real_replies_are_fenced_exactly_when_they_are_one_block(name):
 
 def test_numeric_spans():
     assert numeric_spans("In 1990, 1,204 of 3.5 km² fell by −2.") == ["1990", "1,204", "3.5", "−2"]
+    assert numeric_spans("From -3.5 in 10-12 days.") == ["-3.5", "10", "12"]
     assert numbers_kept("1,204 and 7 and 7", "1204 and 7") == 1
     assert numbers_kept("120 and -5", "1200 and 5") == 0
