@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import islice
-from typing import Any, NoReturn, TypedDict
+from typing import Any, NoReturn
 
 import msgspec
 from msgspec.structs import replace
@@ -32,15 +32,6 @@ class Entry(msgspec.Struct, gc=False):
 
 class _Reply(msgspec.Struct, gc=False):
     ranking: list[Entry]
-
-
-class _PlainEntry(TypedDict):
-    unit_id: str
-    text: str
-
-
-class _PlainReply(TypedDict):
-    ranking: list[_PlainEntry]
 
 
 class Parsed(msgspec.Struct, gc=False):
@@ -170,9 +161,11 @@ def _read_quickly(text: str) -> Parsed | None:
 
 
 def _of_value(value: Any) -> Parsed | None:
-    try:
-        given = msgspec.convert(value, _PlainReply)["ranking"]
-    except msgspec.ValidationError:
+    given = value.get("ranking") if isinstance(value, dict) else None
+    if not isinstance(given, list) or not all(
+        isinstance(one, dict) and type(one.get("unit_id")) is type(one.get("text")) is str
+        for one in given
+    ):
         return None
     entries = [Entry(one["unit_id"], msgspec.Raw(json.dumps(one["text"]))) for one in given]
     return Parsed(_OK, _OK, _OK, [entry.unit_id for entry in entries], entries)

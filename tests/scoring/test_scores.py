@@ -148,3 +148,8 @@ def test_a_copy_is_exact_however_its_json_is_written(written):
     entries = f'{{"unit_id": "a", "text": "{written}"}}, {{"unit_id": "b", "text": "e 3"}}'
     row = rk.score(rk.load(key, {"s": {"1": f'{{"ranking": [{entries}]}}'}})).iloc[0]
     assert (row["copy_exact"], row["numeric_span"]) == (0.5, 1)
+
+
+def test_an_answer_is_complete_when_its_depth_is_within_the_cutoff():
+    scores = rk.score(rk.load(), budget=1.5)
+    assert (scores["complete"] == (scores["completion_depth"] <= scores["cutoff"])).all()
