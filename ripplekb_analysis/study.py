@@ -4,22 +4,17 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import compress, islice
-from json.encoder import encode_basestring_ascii
 from os import PathLike
 from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
-from msgspec import Raw
-from msgspec.json import encode
 
 from .errors import InputError, UnsupportedError, unknown_name
 from .items import PARTITIONS, Answer, Item
 from .options import fixed_k
 from .status import Status
-
-Wording = tuple[Raw, Raw, str]  # a text as JSON usually writes it, plain or escaped; and the text
 
 
 def ragged_rows(sizes: np.ndarray, chosen: np.ndarray) -> np.ndarray:
@@ -71,12 +66,11 @@ class Key:
         return ragged_rows(self.sizes, item)
 
     @cached_property
-    def affected_by_item(self) -> dict[str, tuple[int, list[tuple[str, Wording]]]]:
-        """For each item id, its position and the id and wording of its affected units."""
+    def affected_by_item(self) -> dict[str, tuple[int, list[tuple[str, str]]]]:
+        """For each item id, its position and the id and text of its affected units."""
         texts = self.units["text"].to_numpy(object, na_value="")
-        wordings = ((Raw(encode(text)), Raw(encode_basestring_ascii(text)), text) for text in texts)
-        units = zip(self.units["unit_id"].tolist(), wordings, strict=True)
-        sizes = zip(self.items["item_id"].tolist(), self.items["n_affected"].tolist(), strict=True)
+        units = zip(self.units["unit_id"].tolist(), texts, strict=True)
+        sizes = zip(self.items["item_id"].tolist(), self.sizes.tolist(), strict=True)
         return {name: (at, list(islice(units, size))) for at, (name, size) in enumerate(sizes)}
 
     @cached_property

@@ -140,7 +140,7 @@ class RunReader:
         judged = set(self.qrels.judged.to_pylist()) if self.qrels else None
         examples = []
         for _, answer in run.reread() if run.reread else ():
-            if answer.item_id in self.key.affected_by_item and (ids := parse_answer(answer).ids):
+            if answer.item_id in self.key.affected_by_item and (ids := parse_answer(answer)[1]):
                 units = judged or {unit.unit_id for unit in self._by_id[answer.item_id].units()}
                 if units.intersection(ids):
                     return run

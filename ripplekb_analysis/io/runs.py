@@ -38,8 +38,9 @@ def raw_answers(study: Study, system: str) -> Iterator[Answer]:
 def rankings(study: Study, system: str, parser: str) -> Iterator[tuple[str, int, list[str]]]:
     """The item, repeat and whole list of ids of each answer that this parser can read."""
     for answer in raw_answers(study, system):
-        if not getattr(parsed := parse_answer(answer), parser):
-            yield answer.item_id, answer.repeat, parsed.ids
+        parsed, ids, _ = parse_answer(answer)
+        if not getattr(parsed, parser):
+            yield answer.item_id, answer.repeat, ids
 
 
 def rescored(study: Study, key: Key) -> Study:

@@ -4,30 +4,20 @@ import json
 import re
 from collections import deque
 from collections.abc import Sequence
-from contextlib import suppress
 from itertools import islice
-from typing import Any, NoReturn
+from typing import NoReturn
 
 import msgspec
-from msgspec.structs import replace
 
 from ..items import Answer
 from ..status import Status
 
 
 class Entry(msgspec.Struct, gc=False):
-    """One place in a returned ranking. Few texts are ever needed, so each stays as JSON."""
+    """One place in a returned ranking."""
 
     unit_id: str
-    written: msgspec.Raw = msgspec.field(name="text")
-
-    @property
-    def text(self) -> str:
-        """The copy of the unit's text."""
-        try:
-            return _decode_text(self.written)
-        except msgspec.DecodeError:  # a lone surrogate
-            return str(json.loads(bytes(self.written)))
+    text: str
 
 
 class _Reply(msgspec.Struct, gc=False):
@@ -35,22 +25,19 @@ class _Reply(msgspec.Struct, gc=False):
 
 
 class Parsed(msgspec.Struct, gc=False):
-    """A reply's status under each parser, and its ids and entries if any can read it."""
+    """A reply's status under each parser, and its entries if any can read it."""
 
     strict: Status
     unfence: Status
     extract: Status
-    ids: list[str] = []
-    entries: Sequence[Entry] = ()
+    entries: Sequence[Entry]
 
 
 def _refuse_constant(name: str) -> NoReturn:
     raise ValueError(name)
 
 
-_decode_text = msgspec.json.Decoder(str).decode
 _decode_reply = msgspec.json.Decoder(_Reply).decode
-_ABOVE_STRINGS = bytearray(b"#")  # of all JSON values, only strings sort below this
 # The standard decoder also takes lone surrogates, which JSON's grammar allows.
 _ANY_JSON = json.JSONDecoder(parse_int=float, parse_constant=_refuse_constant)
 _OPENING_FENCE = re.compile(r"(`{3,}|~{3,})(?:[^\n`{\[]*\n|[ \t]*[\w+-]*)")
@@ -62,16 +49,23 @@ _MOST_OBJECTS_TRIED = 100
 _THINKING = re.compile(r"<(think|thinking|reasoning)>")
 # A unit's text is matched whole, so that a tag inside it is passed over.
 _TEXT_OR_CLOSING_TAG = re.compile(r'"text"\s*:\s*"(?:[^"\\\n]|\\.)*+(?:"\s*[,}]|"?\Z)|</(\w+)>')
-_OK = Status.OK  # looking a member up costs as much as decoding an entry
+_OK = Status.OK
+_READABLE = Parsed(_OK, _OK, _OK, ())
 
 
-def parse_answer(answer: Answer) -> Parsed:
-    """Read a line of a run, which has a reply or a list of ids."""
+def parse_answer(answer: Answer) -> tuple[Parsed, list[str], Sequence[Entry]]:
+    """The statuses of a reply or a list of ids, and the ids and entries that any parser reads."""
     text, failure = answer.response, answer.failure
     if text is None and answer.ranking is not None and not failure:
-        return Parsed(_OK, _OK, _OK, answer.ranking)
-    regular = text and text[0] == "{" and not failure and _read_quickly(text)
-    return regular or parse_response(text or "", failure)
+        return _READABLE, answer.ranking, ()
+    if text and text[0] == "{" and not failure:
+        try:
+            entries = _decode_reply(text).ranking
+            return _READABLE, [entry.unit_id for entry in entries], entries
+        except (ValueError, RecursionError, msgspec.DecodeError):
+            pass
+    parsed = parse_response(text or "", failure)
+    return parsed, [entry.unit_id for entry in parsed.entries], parsed.entries
 
 
 def parse_response(text: str, failure: str | None = None) -> Parsed:
@@ -84,29 +78,26 @@ def parse_response(text: str, failure: str | None = None) -> Parsed:
         return parsed
     reported = Status[failure.upper()]
     if failure != "cut_off" or parsed.extract:
-        return _unreadable(reported)
-    return replace(parsed, strict=reported, unfence=reported) if parsed.unfence else parsed
-
-
-def _unreadable(status: Status) -> Parsed:
-    return Parsed(status, status, status)
+        return Parsed(reported, reported, reported, ())
+    return Parsed(reported, reported, _OK, parsed.entries) if parsed.unfence else parsed
 
 
 def _parse_stripped(text: str) -> Parsed:
     reply = after_thinking(text)
     if reply is None:
-        return _unreadable(Status.CUT_OFF)
+        return Parsed(Status.CUT_OFF, Status.CUT_OFF, Status.CUT_OFF, ())
     parsed = _parse_reply(reply)
     if parsed.unfence and reply is not text and not (whole := _parse_reply(text)).unfence:
         return whole  # the tag stood in some other string of a readable reply
-    if parsed.unfence and (last := _last_ranking(reply)):
-        return replace(last, strict=parsed.strict, unfence=parsed.unfence)
+    if parsed.unfence and (entries := _last_ranking(reply)) is not None:
+        parsed.extract, parsed.entries = _OK, entries
     return parsed
 
 
 def _parse_reply(text: str) -> Parsed:
     inside = _inside_fence(text) if text[:1] in "`~" else None
-    return _read(text) if inside is None else replace(_read(inside), strict=Status.FENCED)
+    status, entries = _read(text if inside is None else inside)
+    return Parsed(status if inside is None else Status.FENCED, status, status, entries)
 
 
 def after_thinking(text: str) -> str | None:
@@ -121,13 +112,14 @@ def after_thinking(text: str) -> str | None:
     return None if opening else text
 
 
-def _last_ranking(text: str) -> Parsed | None:
-    """The last object of the specified shape."""
+def _last_ranking(text: str) -> Sequence[Entry] | None:
+    """The entries of the last object of the specified shape."""
     starts = _OUTER_OBJECT.finditer(text, 0, text.rfind('"ranking"') + 1)
     for start in reversed(deque(starts, _MOST_OBJECTS_TRIED)):
-        with suppress(ValueError, RecursionError):
-            if found := _of_value(_ANY_JSON.raw_decode(text, start.start())[0]):
-                return found
+        try:
+            return msgspec.convert(_ANY_JSON.raw_decode(text, start.start())[0], _Reply).ranking
+        except (ValueError, RecursionError, msgspec.ValidationError):
+            continue
     return None
 
 
@@ -143,32 +135,17 @@ def _inside_fence(text: str) -> str | None:
     return inside.strip()
 
 
-def _read(text: str) -> Parsed:
+def _read(text: str) -> tuple[Status, Sequence[Entry]]:
     try:
-        parsed = _read_quickly(text) or _of_value(_ANY_JSON.decode(text))
-    except (ValueError, RecursionError):
-        return _unreadable(_why_not_json(text))
-    return parsed or _unreadable(Status.WRONG_SHAPE)
-
-
-def _read_quickly(text: str) -> Parsed | None:
-    try:
-        entries = _decode_reply(text).ranking
+        return _OK, _decode_reply(text).ranking
     except (ValueError, RecursionError, msgspec.DecodeError):
-        return None
-    ids = [entry.unit_id for entry in entries if _ABOVE_STRINGS > entry.written]  # noqa: SIM300
-    return Parsed(_OK, _OK, _OK, ids, entries) if len(ids) == len(entries) else None
-
-
-def _of_value(value: Any) -> Parsed | None:
-    given = value.get("ranking") if isinstance(value, dict) else None
-    if not isinstance(given, list) or not all(
-        isinstance(one, dict) and type(one.get("unit_id")) is type(one.get("text")) is str
-        for one in given
-    ):
-        return None
-    entries = [Entry(one["unit_id"], msgspec.Raw(json.dumps(one["text"]))) for one in given]
-    return Parsed(_OK, _OK, _OK, [entry.unit_id for entry in entries], entries)
+        pass
+    try:
+        return _OK, msgspec.convert(_ANY_JSON.decode(text), _Reply).ranking
+    except msgspec.ValidationError:
+        return Status.WRONG_SHAPE, ()
+    except (ValueError, RecursionError):
+        return _why_not_json(text), ()
 
 
 def _why_not_json(text: str) -> Status:

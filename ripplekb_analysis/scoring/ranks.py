@@ -63,20 +63,19 @@ def parse_run(key: Key, numbered_answers: Numbered, path: Path | Source | None =
     held = list(numbered_answers) if path is None else []
     wanted, rows = key.affected_by_item, bytearray()
     places: list[int] = []  # of each affected unit in turn; -1 if absent
-    altered: dict[int, int] = {}  # ``kept``, for each copy that is not written as usual
+    altered: dict[int, int] = {}  # how many numbers are kept in each copy that is not exact
     outside: list[tuple[int, str]] = []
     limited = False
     for line, answer in held or numbered_answers:
         if (known := wanted.get(answer.item_id)) is None:
             outside.append((line, answer.item_id))
             continue
-        item, affected = known
         if not 0 <= answer.repeat <= _LARGEST_COUNT:
             raise InputError(f"repeat is {answer.repeat}; number repeats from 0 or 1", path, line)
-        parsed = parse_answer(answer)
-        ids, entries = parsed.ids, parsed.entries
+        parsed, ids, entries = parse_answer(answer)
         if answer.ranking is not None and answer.ranking != ids and not answer.failure:
             raise InputError(_DISAGREE, path, line)
+        item, affected = known
         n_in, n_out = answer.input_tokens, answer.output_tokens
         rows += _as_row(
             item,
@@ -91,15 +90,14 @@ def parse_run(key: Key, numbered_answers: Numbered, path: Path | Source | None =
             -1 if n_out is None or abs(n_out) > _LARGEST_COUNT else n_out,
         )
         limited = limited or answer.asked is not None
-        for unit_id, wording in affected:
+        for unit_id, text in affected:
             try:
                 place = ids.index(unit_id)
             except ValueError:
                 place = -1
             else:
-                if entries and entries[place].written not in wording:
-                    text, copy = wording[-1], entries[place].text
-                    altered[len(places)] = -1 if copy == text else numbers_kept(text, copy)
+                if entries and (copy := entries[place].text) != text:
+                    altered[len(places)] = numbers_kept(text, copy)
             places.append(place)
 
     answers = np.frombuffer(rows, np.int64).reshape(-1, len(_COLUMNS))

@@ -18,7 +18,8 @@ FENCE = "```"
 
 def statuses(text, failure=None):
     parsed = parse_response(text, failure)
-    assert parse_answer(Answer("1", text, failure=failure)) == parsed
+    quick, ids, _ = parse_answer(Answer("1", text, failure=failure))
+    assert (quick.strict, ids) == (parsed.strict, [entry.unit_id for entry in parsed.entries])
     return parsed.strict.name.lower(), parsed.unfence.name.lower()
 
 

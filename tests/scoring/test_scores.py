@@ -145,7 +145,7 @@ def test_selecting_equals_filtering(tmp_path):
 @pytest.mark.parametrize("written", ["Łódź 1/2", r"\u0141\u00F3d\u017a 1\/2"])
 def test_a_copy_is_exact_however_its_json_is_written(written):
     key = [{"item_id": "1", "affected": ["a", "b"], "documents": {"a": "Łódź 1/2", "b": "é 3"}}]
-    entries = f'{{"unit_id": "a", "text": "{written}"}}, {{"unit_id": "b", "text": "e 3"}}'
+    entries = f'{{"unit_id": "a", "text": "{written}"}}, {{"unit_id": "b", "text": "è 3"}}'
     row = rk.score(rk.load(key, {"s": {"1": f'{{"ranking": [{entries}]}}'}})).iloc[0]
     assert (row["copy_exact"], row["numeric_span"]) == (0.5, 1)
 
