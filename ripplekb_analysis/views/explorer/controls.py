@@ -52,7 +52,7 @@ class Controls(widgets.HBox):
             description="Systems",
             options=[(label, name) for name, label in labels.items()],
             value=start.systems,
-            rows=min(max(len(labels), 5), 8),
+            rows=min(max(len(labels), 5), 10),
         )
         self.partitions = widgets.SelectMultiple(
             description="Partitions", options=study.partitions, value=start.partitions, rows=5

@@ -138,7 +138,7 @@ def plane(
     with sheet.axes(min(0.85 * sheet.width, 200 + 5 * n)) as ax:
         ax.add_collection(LineCollection([*bars], colors=np.repeat(inks, 2), linewidth=0.9))
         fills = [paper() if system in roster.scripted else colour[system] for system in systems]
-        ax.scatter(*points.T, s=15, facecolors=fills, edgecolors=inks, linewidths=0.8, zorder=3)
+        ax.scatter(points[:, 0], points[:, 1], 15, fc=fills, ec=inks, lw=0.8, zorder=3)
         if len(rest):
             (key[_MORE.format(len(rest))],) = ax.plot(*rest.T, ".", c=ink(0.3), ms=3, zorder=1)
         if len(level := _recall_and_completion(matching(chance, {}))) == 2:

@@ -77,7 +77,7 @@ class Rows:
         lines = min(most_lines, 2 + (room < 11 * self.sheet.size))
         return self._fitted(round(room), lines=lines)
 
-    def _name_at(self, y: float, _position: int | None) -> str:
+    def _name_at(self, y: float, _position: float) -> str:
         """A row's name, fitted to the size that the figure has by now."""
         width, height = share_of(self.sheet.ax) - 2 * PAD
         row = self.room * (height - self.sheet.below) / self.height

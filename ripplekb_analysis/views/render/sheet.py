@@ -175,7 +175,7 @@ class Sheet:
         """Label an axis of scores or differences, in percent if any metric is a percentage."""
         percent = any(describe(metric).percent for metric in metrics)
 
-        def tick(value: float, _position: int) -> str:
+        def tick(value: float, _position: float) -> str:
             number = round(value * (100 if percent else 1), 8) + 0
             text = f"{number:+,.8g}" if signed and number else f"{number:,.8g}"
             return text.replace("-", "−") + ("%" if percent and not signed else "")
