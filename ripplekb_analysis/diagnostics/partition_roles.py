@@ -26,8 +26,8 @@ def partitions_by_system(study: Study) -> dict[str, set[str]]:
     if study.table is not None:
         ran_on = study.table.groupby("system")["partition"].unique()
         return {system: {*names} for system, names in ran_on.items()}
-    codes, names = study.key.items["partition"].factorize()
+    codes, names = study.key.partition_codes, study.key.items["partition"].unique().tolist()
     return {
-        system: {*names[np.unique(codes[run.answers["item"]])]}
+        system: {names[code] for code in np.unique(codes[run.answers["item"].to_numpy()])}
         for system, run in study.runs.items()
     }

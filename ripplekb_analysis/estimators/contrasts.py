@@ -67,15 +67,12 @@ def compare(
     samples = []
     wins, losses, disagreeing = np.zeros((3, len(pairs.metric)), int)
     p_values = np.zeros(len(pairs.metric))
-    known: dict[object, float] = {}  # among many systems, many pairs are alike
     for row, differences in enumerate(pairs):
         samples.append(sample := differences.sample())
         wins[row] = np.count_nonzero(differences.values > 0)
         losses[row] = np.count_nonzero(differences.values < 0)
         disagreeing[row] = sample.counts @ (sample.totals != 0)
-        if sample.identity not in known:
-            known[sample.identity] = sign_flip_p(sample)
-        p_values[row] = known[sample.identity]
+        p_values[row] = sign_flip_p(sample)
 
     columns = interval_columns(samples, options)
     alpha = significance_level(options.confidence_level)

@@ -36,7 +36,7 @@ class PowerModel:
         ours, theirs = rate * (1 - rate), rival * (1 - rival)
         covariance = self.correlation * math.sqrt(ours * theirs)
         if self.sample.successes is not None:
-            both = np.clip(rate * rival + covariance, max(rate + rival - 1, 0), min(rate, rival))
+            both = min(max(rate * rival + covariance, rate + rival - 1, 0), rate, rival)
             return _mcnemar_power(
                 n, min(max(rate + rival - 2 * both, difference), 1), difference, alpha
             )
@@ -79,7 +79,8 @@ def _mcnemar_power(n: int, discordant: float, difference: float, alpha: float) -
     given = tails.sum(axis=0) * (most_losses >= 0)
     # The binomial's mass but for a constant; stats.binom.pmf spends far longer on its checks.
     log_mass = xlogy(m, discordant) + xlog1py(n - m, -discordant) - betaln(m + 1, n - m + 1)
-    return float(np.average(given, weights=np.exp(log_mass)))
+    mass = np.exp(log_mass)
+    return float(given @ mass / mass.sum())
 
 
 @cache

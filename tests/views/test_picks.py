@@ -35,6 +35,12 @@ def test_the_leader_of_pairs_is_ranked_first_in_the_headline():
     assert "differ. b is ahead of c" in compared(study, baseline="c")[0]
 
 
+def test_many_pairs_of_controls_show_their_leader():
+    scores = rk.score(scored(**{f"s{n:02d}": first(n) for n in range(11)})).assign(scripted=True)
+    table = rk.tables.comparisons(rk.compare(scores, metrics="complete", n_resamples=100))
+    assert [row[1] for row in table.rows[1:]] == ["s10 (scripted)"] * 10
+
+
 def test_the_most_unreadable_system_and_cause_come_first():
     frame = systems("name", a={"empty": 0.1}, b={"empty": 0.06, "fenced": 0.08})
     assert rk.findings.delivery(frame.assign(metric=frame["name"])) == [

@@ -67,7 +67,8 @@ def table(frame: Frame, *, study: Study | None = None) -> Table:
     if frame.empty:
         notes = ["A comparison needs two systems, both real or both scripted."]
     elif len(frame[["system", "baseline"]].drop_duplicates()) > _MOST_PAIRS:
-        leader = _leader(frames.of_metric(roster.real(frame), None), study)
+        real = roster.real(frame)
+        leader = _leader(_both_ways(frames.of_metric(real if len(real) else frame, None)), study)
         shown = shown[(shown["system"] == leader) | (shown["baseline"] == leader)]
         notes += ["Only the leader's pairs are shown; the CSV has all."] * (len(shown) < len(frame))
     if roster.order and frame["baseline"].nunique() > 1 and len(shown):
@@ -121,20 +122,20 @@ def _both_ways(tests: Frame) -> Frame:
     return pd.concat([tests, turned(tests, pd.Series(True, tests.index))]).sort_index(kind="stable")
 
 
-def _leader(tests: Frame, study: Study | None) -> str | None:
+def _leader(both: Frame, study: Study | None) -> str | None:
     """Among the systems on the most items, the one whose smallest lead is largest."""
-    both = _both_ways(tests)
     sizes = both.groupby("system")["n_items"].max()
     if study:
         sizes.update(study.coverage["n_items"])
     fullest = sizes.index[sizes == sizes.max()]
     leads = both[both["baseline"].isin(fullest)].groupby("system")["estimate"].min().round(12)
-    order = Roster(tests, study).order
+    order = Roster(both, study).order
     return max(fullest, key=lambda s: (leads.get(s, 0), -order.get(s, 0)), default=None)
 
 
 def _some_differ(tests: Frame, study: Study | None, name: Callable[[str], str]) -> str:
-    leader, both = str(_leader(tests, study)), _both_ways(tests)
+    both = _both_ways(tests)
+    leader = str(_leader(both, study))
     own = frames.records(both[both["system"] == leader])
     standing = {
         "ahead of": [name(r["baseline"]) for r in own if r["finding"] and r["estimate"] > 0],

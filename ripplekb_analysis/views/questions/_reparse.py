@@ -18,9 +18,13 @@ QUESTION = Question(
 
 def _needed(frame: Frame) -> Frame:
     """The frame without the extract parser's rows, if they only repeat those with no fence."""
-    extracted = frame[frame["variant"] == "extract"].set_index(["system", "metric"])["estimate"]
-    unfenced = frame[frame["variant"] == "unfence"].set_index(["system", "metric"])["estimate"]
-    same = ((extracted - unfenced.reindex(extracted.index)).abs() < 1e-12).all()
+    keys = zip(*(frame[name].tolist() for name in ("variant", "system", "metric")), strict=True)
+    value = dict(zip(keys, frame["estimate"].tolist(), strict=True))
+    same = all(
+        abs(estimate - value.get(("unfence", *who), float("nan"))) < 1e-12
+        for (variant, *who), estimate in value.items()
+        if variant == "extract"
+    )
     return frame[~frame["variant"].str.startswith("extract")] if same else frame
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from ...errors import InputError, UnsupportedError, unknown_name
@@ -40,7 +41,10 @@ def system_columns(frame: pd.DataFrame) -> list[str]:
 
 def without(frame: pd.DataFrame, systems: set[str]) -> pd.DataFrame:
     """The rows that involve none of these systems."""
-    return frame[~frame[system_columns(frame)].isin(systems).any(axis=1)]
+    if not systems:
+        return frame
+    names = zip(*(frame[column].tolist() for column in system_columns(frame)), strict=True)
+    return frame[np.fromiter(map(systems.isdisjoint, names), bool)]
 
 
 def metrics_of(frame: pd.DataFrame) -> list[str]:

@@ -46,7 +46,7 @@ class Roster:
     def _marked(self, frame: pd.DataFrame, mark: str) -> set[str]:
         marked = {n for n in self.systems if n in self._info and getattr(self._info[n], mark)}
         for names, flags in (("system", mark), ("baseline", f"baseline_{mark}")):
-            if flags in frame:
+            if flags in frame and not self._info.keys() >= {*self.systems}:
                 marked |= {*frame.loc[frame[flags].eq(True), names]} - self._info.keys()
         return marked
 
@@ -93,7 +93,7 @@ class Roster:
         columns = system_columns(frame)
         if not columns or not (order := self.order):
             return frame
-        places = np.sort([frame[c].astype(object).map(order).to_numpy(float) for c in columns], 0)
+        places = np.sort([[order.get(n, np.inf) for n in frame[c].tolist()] for c in columns], 0)
         return frame.iloc[np.lexsort(places[::-1])]
 
     def _headline_order(
