@@ -141,10 +141,10 @@ class Figures:
         return False
 
     def _rate_can_apply(self, key: str, rule: Rule) -> bool:
-        """False for a cap or floor that earlier limits would make bind whatever the fact was."""
+        """False for a cap, floor or band that earlier limits would decide whatever the fact was."""
         low, high = zip(*(self._extremes[source] for source in rule.inputs), strict=True)
         least, most = self._extremes[key] = [Decimal(outcome(rule, end)) for end in (low, high)]
-        return rule.op not in ("cap", "floor") or least != most or low == high
+        return rule.op not in ("cap", "floor", "band") or least != most or low == high
 
     def _before(self, key: str) -> Decimal:
         return Decimal(self.rules[key].value)

@@ -82,7 +82,7 @@ def key_of(item):
 
 
 def rates_that_never_apply(item):
-    """The caps and floors that give one result for a tiny fact and for a vast one."""
+    """The caps, floors and bands that give one result for a tiny fact and for a vast one."""
     rules = item["construction"]["rules"]
     undated = item | {"construction": {"rules": rules, "effective": "2000-01-01"}}
     low, high = (
@@ -92,7 +92,7 @@ def rates_that_never_apply(item):
     return {
         key
         for key, rule in rules.items()
-        if rule["op"] in ("cap", "floor")
+        if rule["op"] in ("cap", "floor", "band")
         and low[key] == high[key]
         and low[rule["inputs"][0]] != high[rule["inputs"][0]]
     }
