@@ -26,3 +26,11 @@ def test_an_exported_review_goes_on(release, tmp_path):
     fill_stage(folder, "1-blind", BLIND)
     agreement = rk.benchmark.review_agreement(rk.load(release / "study"), folder)
     assert agreement["agreement"][0] == 13 / 15
+
+
+@pytest.mark.parametrize("name", ["partial", "partial.csv"])
+def test_a_partial_run_keeps_its_name_items_and_tokens(name):
+    study = rk.load(RELEASES[1] / name)
+    assert study.coverage["partial"].to_dict() == {"=1+1": True, "whole": False}
+    scores = rk.score(study).query("system == '=1+1'")
+    assert scores[["item_id", "complete", "output_tokens"]].to_numpy().tolist() == [["007", 1, 30]]

@@ -5,6 +5,7 @@ from string import ascii_uppercase
 
 import numpy as np
 import pandas as pd
+import seaborn
 from matplotlib.axes import Axes
 
 from ...study import Study
@@ -59,7 +60,8 @@ def heat_map(
     reach = max(np.nanmax(np.abs(lead), initial=0), 0.05)
     with sheet.axes(rows.height) as ax:
         edges = np.arange(len(systems) + 1)
-        ax.pcolormesh(edges, 2 + rows.room * edges, lead / reach, cmap="RdBu", vmin=-1.4, vmax=1.4)
+        shades = seaborn.color_palette("vlag_r", as_cmap=True)
+        ax.pcolormesh(edges, 2 + rows.room * edges, lead / reach, cmap=shades, vmin=-1.1, vmax=1.1)
         for y, x in np.ndindex(lead.shape):
             value, text = cells.get((systems[y], systems[x]), (np.nan, letters[x] * (x == y)))
             colour = ink() if np.isnan(value) else "white" if abs(value) > 0.85 * reach else "black"
