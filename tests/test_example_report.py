@@ -36,4 +36,4 @@ def test_the_committed_report_is_current(fresh):
 def test_the_readme_repeats_the_headline_table():
     readme = (ROOT / "README.md").read_text("utf-8")
     repeated = re.search(r"(?s)<!-- headline -->\n(.*)<!-- /headline -->", readme)[1]
-    assert repeated == (COMMITTED / "headline.md").read_text("utf-8")
+    assert repeated == (COMMITTED / "headline.md").read_text("utf-8").split("\n\n")[1] + "\n"
