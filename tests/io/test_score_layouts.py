@@ -174,6 +174,8 @@ def test_an_empty_cell_of_a_wide_table_is_an_absent_line(load):
         ("item,a\nq1,1\nq2,oops", {"wide": "recall"}, "line 3: a is 'oops'"),
         ("item,a\nq1,1\nMean,1", {"wide": "recall"}, "line 3: .*sums up"),
         ("item,a\nq1,1\nGesamt,1", {"wide": "recall"}, "line 3: .*sums up"),
+        ("item,a\nq1,1\nmin,1", {"wide": "recall"}, "line 3: .*sums up"),
+        ("item,a\nq1,1\nSD,0", {"wide": "recall"}, "line 3: .*sums up"),
         ("item,recall_0.5\nq1,1", {}, "no column for recall"),
         ("item,a,a\nq1,1,0", {"wide": "recall"}, "both mean a"),
         ("item,a\nq1,", {"wide": "recall"}, "no column holds"),

@@ -310,8 +310,10 @@ def loads_or_is_refused(path):
     except rk.InputError as error:
         assert path.name in str(error)
     else:
-        assert scores["recall"].between(0, 1).all()
-        assert (scores["complete"] == (scores["recall"] == 1)).all()
+        assert scores["complete"].isin([0, 1]).all()
+        if scores["recall"].notna().any():  # a damaged header can leave completion alone
+            assert scores["recall"].between(0, 1).all()
+            assert (scores["complete"] == (scores["recall"] == 1)).all()
 
 
 @settings(max_examples=200, deadline=None, derandomize=True)
