@@ -7,12 +7,19 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.scaling import fresh, write_facts
-from benchmarks.timing import side_by_side
+from benchmarks.timing import print_ratio, side_by_side
 from tests.studies import random_study
 
 ROOT = Path(__file__).parents[1]
 RELEASE, N_ITEMS = "1e15186", 15_000
-KEY_ERRORS = "import ripplekb_analysis as rk; rk.diagnostics.key_errors(rk.load('study'))"
+# Timed inside a fresh process, so that neither loading nor a cache of an earlier call counts.
+KEY_ERRORS = """
+import time, ripplekb_analysis as rk
+study, key_errors = rk.load("study"), rk.diagnostics.key_errors
+start = time.perf_counter()
+key_errors(study)
+print(time.perf_counter() - start)
+"""
 
 
 def main():
@@ -32,18 +39,20 @@ def main():
                 done = subprocess.run(command, cwd=scratch, env=variables, capture_output=True)
                 # The audit exits 1 on made-up items, which break the construction rules.
                 assert done.returncode == 0 or (b"Verdict" in done.stdout), done.stderr
+                return done.stdout
 
             return run
 
+        ours, old = (float(side(tree, ["-c", KEY_ERRORS])()) for tree in (ROOT, scratch / "old"))
+        print_ratio(f"key_errors, {N_ITEMS:,} items", ours, "release 0.1.0", old, goal=2)
         works = {
-            "load and key_errors": ["-c", KEY_ERRORS],
             "build": f"-m ripplekb_analysis build facts.csv -o {{}} --items {N_ITEMS}".split(),
             "audit": ["-m", "ripplekb_analysis", "audit", "small"],
             "review export": ["-m", "ripplekb_analysis", "review", "export", "small", "{}"],
         }
         for work, words in works.items():
-            old = {"release 0.1.0": side(scratch / "old", words)}
-            side_by_side(f"{work}, {N_ITEMS:,} items", side(ROOT, words), old, goal=2, rounds=1)
+            peer = {"release 0.1.0": side(scratch / "old", words)}
+            side_by_side(f"{work}, {N_ITEMS:,} items", side(ROOT, words), peer, goal=2, rounds=1)
 
 
 if __name__ == "__main__":

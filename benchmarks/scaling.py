@@ -40,14 +40,19 @@ def wanted(works, n_systems):
     ]
 
 
-def in_process(work):
-    """Processor seconds, and the peak megabytes that Python and NumPy allocate."""
+def in_process(work, *folders):
+    """Processor seconds, and the peak megabytes that Python and NumPy allocate.
+
+    Each call gets newly loaded studies, since a study keeps some results.
+    """
+    studies = [*map(rk.load, folders)]
     tracemalloc.start()
-    work()
+    work(*studies)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
+    studies = [*map(rk.load, folders)]
     start = time.process_time()
-    work()
+    work(*studies)
     return time.process_time() - start, peak / 1e6
 
 
@@ -81,7 +86,6 @@ def library(folder, n_items, n_systems):
         "load a table": partial(rk.load, folder / "scores.csv"),
         "select": partial(study.select, partitions="report"),
         "score": partial(rk.score, study),
-        "units": partial(rk.units, study),
         "estimate": partial(rk.estimate, scores, by="partition"),
         "compare": partial(rk.compare, scores),
         "explore": lambda: rk.explore(study).close(),
@@ -90,12 +94,14 @@ def library(folder, n_items, n_systems):
             rk.benchmark.batch_requests(study, format="openai", model="m")
         ),
     }
+    costs = {"units": in_process(rk.units, folder)}
     for record in QUESTIONS:
         takes_study = "study" in signature(record.function).parameters
         if takes_study and record.diagnostic.startswith("diagnostics.") and record.suits(study):
-            diagnose = works[record.name] = partial(record.function, study, **record.keywords)
-            works[f"{record.name}: views"] = partial(show, record, diagnose(), study)
-    return {name: in_process(work) for name, work in wanted(works, n_systems)}
+            diagnose = partial(record.function, **record.keywords)
+            costs[record.name] = in_process(diagnose, folder)
+            works[f"{record.name}: views"] = partial(show, record, diagnose(study), study)
+    return costs | {name: in_process(work) for name, work in wanted(works, n_systems)}
 
 
 def write_facts(path, n_items):

@@ -20,11 +20,12 @@ def side_by_side(work, ours, peers, goal=None, rounds=5):
             times.append(time.perf_counter() - start)
     our_time, *peer_times = map(median, seconds)
     for name, peer_time in zip(peers, peer_times, strict=True):
-        ratio = peer_time / our_time
-        verdict = f"  goal {goal:.3g}×: {'met' if ratio >= goal else 'MISSED'}" if goal else ""
-        print(
-            f"{work}: {our_time:.4g} s; {name}: {peer_time:.4g} s; {ratio:.2f}×{verdict}",
-            flush=True,
-        )
+        print_ratio(work, our_time, name, peer_time, goal)
         goal = None
     return results
+
+
+def print_ratio(work, our_time, peer, peer_time, goal):
+    ratio = peer_time / our_time
+    verdict = f"  goal {goal:.3g}×: {'met' if ratio >= goal else 'MISSED'}" if goal else ""
+    print(f"{work}: {our_time:.4g} s; {peer}: {peer_time:.4g} s; {ratio:.2f}×{verdict}", flush=True)

@@ -9,6 +9,10 @@ from benchmarks.timing import side_by_side
 from tests.studies import random_study
 
 
+def units_of_next(studies):
+    return rk.units(studies.pop())
+
+
 def main():
     with TemporaryDirectory() as scratch:
         size = {"n_items": 1500, "n_systems": 24}
@@ -18,7 +22,9 @@ def main():
             "36,000 lists of ids": random_study(Path(scratch, "ids"), **size, raw=False),
         }
         for name, path in studies.items():
-            ours, load = partial(rk.units, rk.load(path)), partial(rk.load, path)
+            # A study keeps what it has read again, so each call gets a new one.
+            unused = [rk.load(path) for _ in range(6)]
+            ours, load = partial(units_of_next, unused), partial(rk.load, path)
             side_by_side(f"units of {name}", ours, {"load": load}, goal=1 / 3)
 
 

@@ -21,7 +21,7 @@ from .sheet import Sheet
 _SUMS_UP = (
     "all|average|avg|a?mean|median|overall|summary|summe|sum|totale?|subtotal|aggregate|std?dev|std"
     "|macro|micro|gesamt|mittelwert|durchschnitt|moyenne|promedio|σ"
-    "|min(?:imum)?|max(?:imum)?|sd|variance"
+    "|min(?:imum|(?!d))|max(?:imum)?|sd|variance"
 )
 _BESIDE = "grand|sub|weighted|column|of|over|across|the|recall|score|item|query|queries|topic|dev"
 # Total, Macro average, Mean (n=150) or All 150 items; but total-3 is an id.
