@@ -218,7 +218,7 @@ def test_names_that_differ_in_several_parts_keep_each_of_them():
         assert all(part in text for part in own), text
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error::UserWarning")  # as a missing glyph is
 @pytest.mark.parametrize("kind", KINDS)
 def test_no_script_is_drawn_as_empty_boxes(kind):
     names = ["通义千问", "모델", "Модель", "نموذج", "मॉडल", "a\U000f0000"]
