@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from os import PathLike
 
 FROM_MEMORY = "read it with pandas or json and give rk.load the result (see docs/your-runs.md)"
+NO_RUNS = "the study has no runs; give them after the key, or make one with: ripplekb run"
 
 
 class Source(str):

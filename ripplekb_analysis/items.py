@@ -1,9 +1,10 @@
 """The records of a study's files: items, and the answers that runs give."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Collection
 from hashlib import sha256
 from typing import Any, ClassVar, Literal
+from unicodedata import normalize
 
 from msgspec import Struct
 
@@ -17,13 +18,18 @@ def partition_name(typed: str | None) -> str:
     return name.lower() if name.lower() in PARTITIONS else name
 
 
-def one_spelling(names: Iterable[str]) -> dict[str, str]:
-    """What to call each of a study's partitions, so that none is split or passes for the pool."""
-    distinct = sorted({*names})
-    spelling = {name.casefold(): name for name in distinct}
+def partition_names(typed: Collection[str | None]) -> list[str]:
+    """The partition of each item, spelled so that none is split or passes for the pool."""
+    stored = {one: partition_name(one) for one in {*typed}}
+    spelling = {name.casefold(): name for name in sorted(stored.values())}
     if len(spelling) > 1:
         spelling[NO_PARTITION] = "unassigned"
-    return {name: spelling[name.casefold()] for name in distinct}
+    return [spelling[stored[one].casefold()] for one in typed]
+
+
+def plain_id(text: str) -> str:
+    """What is left of an id whichever way it is spelled: ``Q1`` as ``q1``, ``007`` as ``7.0``."""
+    return normalize("NFKC", text).casefold().strip().lstrip("0").removesuffix(".0")
 
 
 class Unit(Struct, omit_defaults=True, gc=False):

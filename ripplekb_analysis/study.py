@@ -289,7 +289,7 @@ class Study:
         if not isinstance(post_hoc, bool | np.bool_):
             raise InputError(f"post_hoc must be True or False, not {post_hoc!r}")
         wanted = _chosen("partition", partitions, self.partitions, self._partition_called)
-        names = _chosen("system", systems, self.systems, self._system_called)
+        names = _chosen("system", systems, self.systems, self.system_called)
         names = [name for name in names if post_hoc or not self.system_info[name].post_hoc]
 
         keep = self.key.items["partition"].isin(wanted).to_numpy()
@@ -315,7 +315,8 @@ class Study:
     def _partition_called(self, name: str) -> str:
         return next((one for one in self.partitions if one.casefold() == name.casefold()), name)
 
-    def _system_called(self, name: str) -> str:
+    def system_called(self, name: str) -> str:
+        """The name of the system that has this name or label."""
         if name in self.unscored:
             raise InputError(f"system {name!r} cannot be scored: {self.unscored[name]}")
         if name in self.system_info:

@@ -65,6 +65,7 @@ def compare(by: tuple[str, ...], form: str, baseline: str | None, **options: Any
     """Print paired differences, with corrected tests."""
     study = _selected(options)
     scores = _scores(study, by, options)
+    baseline = baseline and study.system_called(baseline)
     differences = rk.compare(scores, baseline=baseline, by=by, **for_estimate(options))
     shared.show(rk.tables.comparisons(differences, study=study), form)
 

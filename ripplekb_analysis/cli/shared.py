@@ -1,5 +1,6 @@
 """Arguments that several commands share."""
 
+import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -29,8 +30,8 @@ def _list_or_none(_context: click.Context, _parameter: click.Parameter, values: 
 
 
 def _column_mapping(_context: click.Context, _parameter: click.Parameter, pairs: Any) -> Any:
-    if not all("=" in pair for pair in pairs):
-        raise click.BadParameter("write each as HEADER=NAME, such as 'Hit rate=recall'")
+    if not all("=" in pair and not re.search(r"=[a-z_]{4,},.+=", pair) for pair in pairs):
+        raise click.BadParameter("repeat the option for each HEADER=NAME, as in 'Hit rate=recall'")
     return dict(pair.rsplit("=", 1) for pair in pairs) or None
 
 

@@ -10,12 +10,15 @@ import msgspec
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from ..errors import FROM_MEMORY, InputError, Source
-from .grids import cell_text, parquet_frame, table_suffix
+from .folders import ending
+from .grids import cell_text
 from .headers import squeezed
 from .lines import numbered_lines, open_bytes
-from .records import PARQUET
+from .parquet import PARQUET, parquet_frame
+from .records import with_index
 from .tables import read_table
 from .word_columns import read_word_columns
 
@@ -32,13 +35,15 @@ _HEADERS = {
     "rank": ("rank",),
 }
 _IDS = ("query", "document")
+OF_THE_QUERY = ("partition", "source_id")
 _NEEDED = "one column each for query_id, doc_id, and score or rank"
 
 
 class Entries(NamedTuple):
     """A table of ``query``, ``document``, ``line`` and numbers.
 
-    Those are a ``score`` or grade, a ``rank``, or the unnamed ``value`` of three columns.
+    Those are a ``score`` or grade, a ``rank``, or the unnamed ``value`` of three columns. After
+    its numbers, a key may have ``partition`` and ``source_id``.
     """
 
     table: pa.Table
@@ -49,21 +54,19 @@ class Entries(NamedTuple):
 def read_entries(source: Listing, layout: Sequence[str], name: str) -> Entries:
     """Read a source, whose text has ``layout`` or three columns. Errors call memory ``name``."""
     if isinstance(source, pd.DataFrame):
-        origin = Source(name, "row", source.index.tolist())
-        levels = [one for one in source.index.names if one is not None and one not in source]
-        return _from_frame(source.reset_index(levels) if levels else source, layout, origin)
+        return _from_frame(with_index(source), layout, Source(name, "row", source.index.tolist()))
     if isinstance(source, Mapping):
         return _from_mapping(source, name)
-    if table_suffix(source) in PARQUET:
-        return _from_frame(parquet_frame(source), layout, Source(source))
-    if table_suffix(source) == ".json":
+    if ending(source) in PARQUET:
+        return _from_frame(with_index(parquet_frame(source)), layout, Source(source))
+    if ending(source) == ".json":
         return _from_mapping(_nested_json(source), source)
 
     lines = (one for one in numbered_lines(source) if not one[1].lstrip().startswith(b"#"))
     _, first = next(lines, (1, b""))
     headers = re.split(r"[\t,;]", first.decode(errors="replace").strip().split("\r")[0])
     if is_long(headers):
-        sheet = read_table(source, [*_named(headers).values()])
+        sheet = read_table(source, [*_named(headers).values()], OF_THE_QUERY)
         cells = sheet.cells.astype(str).replace("", None)
         if not sheet.point_is_decimal:
             numeric = (one for name, one in _named(headers).items() if name not in _IDS)
@@ -130,14 +133,16 @@ def _from_frame(
     for name in filter(frame.__contains__, ("system", "repeat") if layout is RUN else ()):
         if frame[name].nunique() > 1:
             raise InputError(f"this holds several values of {name}; make each a run", origin)
+    named |= {name: name for name in OF_THE_QUERY if layout is QRELS and name in frame}
     line = np.arange(len(frame)) + 1 if lines is None else lines
     columns = {name: _typed(frame[one], name, line, origin) for name, one in named.items()}
+    columns |= {name: pc.utf8_trim_whitespace(columns[name]) for name in _IDS}  # as in a CSV
     return Entries(pa.table(columns | {"line": line}), origin)
 
 
 def _typed(cells: Any, name: str, line: np.ndarray, origin: Path | Source) -> pa.Array:
     """A column of ids as text, or of scores or ranks as floats, with no value lacking."""
-    kind = pa.string() if name in _IDS else pa.float64()
+    kind = pa.string() if name in _IDS + OF_THE_QUERY else pa.float64()
     try:
         values = pa.array(cells, kind, from_pandas=True)
     except UnicodeError:

@@ -39,6 +39,11 @@ def unzipped(path: Path) -> Path:
     return path.with_suffix("") if path.suffix.lower() == ".gz" else path
 
 
+def ending(path: Path) -> str:
+    """The ending that tells a file's format, in lower case and without ``.gz``."""
+    return unzipped(path).suffix.lower()
+
+
 def stem(path: Path) -> str:
     """A run file's system name: ``gpt-4.1.jsonl.gz`` gives ``gpt-4.1``."""
     return _ENDINGS.sub("", unzipped(path).name)

@@ -10,9 +10,7 @@ import pandas as pd
 import pyarrow as pa
 
 from ..errors import InputError, Source
-from .folders import unzipped
 from .headers import NO_HEADER, Wanted
-from .lines import open_bytes
 from .sheet import Sheet, is_value
 
 
@@ -89,11 +87,6 @@ class Grid:
         )
 
 
-def table_suffix(path: Path) -> str:
-    """The ending that tells a file's format, in lower case and without ``.gz``."""
-    return unzipped(path).suffix.lower()
-
-
 def cell_text(value: Any) -> str:
     """A value as it would be typed; a float's text gives the same float back."""
     if value is None or value is pd.NA or (isinstance(value, float) and value != value):
@@ -133,15 +126,3 @@ def frame_grid(frame: pd.DataFrame, wanted: Wanted, lines: np.ndarray | None = N
     ]
     wanted.find([(None, [column.header for column in columns])])
     return Grid(wanted.origin, columns, np.arange(len(frame)) + 1 if lines is None else lines)
-
-
-def parquet_frame(path: Path) -> pd.DataFrame:
-    """A Parquet file's rows, in which whole numbers stay whole."""
-    from pyarrow import parquet
-
-    with open_bytes(path) as file:
-        data = pa.BufferReader(file.read())
-    try:
-        return parquet.ParquetFile(data).read().to_pandas(integer_object_nulls=True)
-    except (pa.ArrowException, OSError, ValueError, KeyError, TypeError) as error:
-        raise InputError(f"cannot be read as Parquet ({error}); save it again", path) from None

@@ -80,7 +80,8 @@ class Wanted:
             if not (lacking := self.lacking(headers)):
                 return place
             if any(headers):
-                closeness = (len(lacking), not any(headers[1:]), line or 0, -len(headers))
+                n_known = len(self.claims(headers))
+                closeness = (-n_known, len(lacking), not any(headers[1:]), line or 0, -len(headers))
                 near_misses.append((closeness, lacking, line, headers))
         if not near_misses:
             cause = f"the table is empty; it needs the columns {', '.join(self.lacking([]))}"
@@ -90,9 +91,11 @@ class Wanted:
 
     def complaint(self, lacking: Sequence[str], headers: Sequence[str]) -> str:
         """What to say of the row that comes closest to being the header."""
+        unmet = [one for one in self.columns if squeezed(str(one)) not in map(squeezed, headers)]
         return (
-            f"no column for {', '.join(lacking)} among {', '.join(headers)[:300]!r}; "
-            f"rename a header, or map it, as in --columns 'HEADER={lacking[0]}'"
+            f"no column for {', '.join(lacking)} among {', '.join(headers)[:300]!r}"
+            + "".join(f", and no header {one!r} to map" for one in unmet[:1])
+            + f"; rename a header, or map it, as in --columns 'HEADER={lacking[0]}'"
         )
 
     def names(self, headers: Sequence[str]) -> dict[str, list[int]]:

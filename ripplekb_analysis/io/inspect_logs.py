@@ -2,22 +2,24 @@
 
 import re
 from collections.abc import Iterator
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
 from ..errors import InputError, missing_extra
 from ..items import Answer
+from .folders import ending
 from .lines import open_bytes
 from .provider_replies import Reply, failed, read_reply
 
-_JSON_LOG = re.compile(rb'\s*\{\s*"version":\s*\d+,\s*"status":\s*"\w+",\s*"eval":')
+_JSON_LOG = re.compile(rb'\s*\{\s*("version":\s*\d+,\s*"status":\s*"\w+",\s*)?"eval":\s*\{')
 _UNREAD = {"messages", "events", "store", "attachments"}
 
 
 def is_inspect_log(path: Path) -> bool:
     """Whether a file is a log, going by its ending and first fields."""
-    if path.suffix != ".json" or not path.is_file():
-        return path.suffix == ".eval"
+    if ending(path) != ".json" or not path.is_file():
+        return ending(path) == ".eval"
     with open_bytes(path) as file:
         return bool(_JSON_LOG.match(file.read(200)))
 
@@ -29,7 +31,11 @@ def read_inspect_log(path: Path) -> Iterator[tuple[int, Answer]]:
     except ImportError:
         raise missing_extra("inspect", f"Reading the Inspect log {path.name}") from None
     try:
-        log = read_eval_log(path, exclude_fields=_UNREAD)
+        with open_bytes(path) as file:  # only an archive can be read in part
+            is_archive = path.suffix == ".eval"
+            log = read_eval_log(
+                path if is_archive else BytesIO(file.read()), exclude_fields=_UNREAD
+            )
     except Exception as error:  # of zipfile, zstandard, ijson or pydantic
         cause = failed(repr(error)).error
         raise InputError(f"Inspect cannot read this log ({cause}); copy it again", path) from None

@@ -4,7 +4,7 @@ from functools import partial
 from typing import Any
 
 from ..errors import InputError, position
-from ..items import Item
+from ..items import Item, plain_id
 from .layouts import Columns, item_fields
 from .records import records_of
 
@@ -43,7 +43,13 @@ def _problem(item: Item) -> str | None:
         return 'has an empty key; list its affected units in "affected", or remove it'
     if item.edges and item.affected and {*item.hops()} != {*item.affected, *list(item.hops())[:1]}:
         return 'has "affected" units other than those its "edges" reach; correct or remove one'
-    return _unit_problem(item) if item.documents else None
+    if item.documents:
+        return _unit_problem(item)
+    edited, listed = item.edit and item.edit.unit_id, item.affected or ()
+    for twin in listed if edited and edited not in listed else ():
+        if plain_id(twin) == plain_id(edited or ""):
+            return f"has the edit {edited!r} and the affected unit {twin!r}; write them alike"
+    return None
 
 
 def _unit_problem(item: Item) -> str | None:

@@ -125,6 +125,8 @@ def _plain(value: Any) -> Any:
     for method in ("model_dump", "tolist", "isoformat"):
         if hasattr(value, method):
             return getattr(value, method)()
+    if isinstance(value, pd.Interval | pd.Period | PathLike):
+        return str(value)
     for kind in (str, int, float):
         if isinstance(value, kind):
             return kind(value)

@@ -128,7 +128,7 @@ def answer_fields(columns: Columns, typed: dict[str, Any], raw: bytes) -> dict[s
             plain = ours(json.loads(raw))
             name = "response" if isinstance(plain.get("response"), dict) else "ranking"
             fields |= {name: None} | _from_object(plain[name])
-    if fields.get("error") and all(fields.get(name) is None for name in REPLY_FIELDS):
+    if (fields.get("error") or "0") != "0" and not any(map(fields.get, REPLY_FIELDS)):
         fields["failure"] = "provider_error"
     # Other tools may use these names for anything.
     for name in ("input_tokens", "output_tokens", "asked"):

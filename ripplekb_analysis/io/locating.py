@@ -10,19 +10,28 @@ import numpy as np
 import pandas as pd
 
 from ..errors import FROM_MEMORY, InputError
-from .folders import EXAMPLE, EXAMPLES, ORIGINAL_ITEMS, REVIEW_FOLDER, listed_files, unzipped
-from .grids import table_suffix
+from .folders import (
+    EXAMPLE,
+    EXAMPLES,
+    ORIGINAL_ITEMS,
+    REVIEW_FOLDER,
+    ending,
+    listed_files,
+    unzipped,
+)
 from .inspect_logs import is_inspect_log
 from .layouts import KEY_FIELDS, REPLY_FIELDS, Columns
 from .lines import open_bytes
+from .parquet import PARQUET
 from .providers import is_batch_line
-from .records import PARQUET, VALUE, holds_records, records_of
+from .records import VALUE, holds_records, records_of
 from .run_sources import as_listing
 from .tables import TABLE_SUFFIXES
 
 _KEY_NAME = re.compile(r"qrels.*|items\.(jsonl?|parquet)", re.IGNORECASE)
 _ANSWER_KEY = {"affected", "edges"}
 _OF_A_TABLE = re.compile(r"system$|recall|complete", re.IGNORECASE)
+_GZIP = b"\x1f\x8b"
 _SIGNATURES = {
     b"PK\x03\x04": "a zip archive; unpack it and give the folder",
     b"%PDF": f"a PDF; give the data behind it, or {FROM_MEMORY}",
@@ -30,10 +39,10 @@ _SIGNATURES = {
     b"\x80\x05\x95": f"a pickle, which could run code; if you trust it, {FROM_MEMORY}",
     b"SQLite f": f"an SQLite database; {FROM_MEMORY}",
     b"ARROW1": f"an Arrow file; {FROM_MEMORY}",
-    b"\x1f\x8b": "gzipped; end its name in .gz",
+    _GZIP: "gzipped; end its name in .gz",
     b"PAR1\x15": "Parquet; end its name in .parquet",
 }
-_BINARY = (".gz", *PARQUET, ".eval", ".xlsx", ".xlsm", ".xls", ".ods")
+_BINARY = (*PARQUET, ".eval", ".xlsx", ".xlsm", ".xls", ".ods")
 _A_RUN = "this is a run, which needs its key; give the study first, as in: example RUN"
 
 
@@ -110,7 +119,8 @@ def resolved(source: Any) -> Any:
         if path.is_file() and path.suffix.lower() not in _BINARY:
             with path.open("rb") as file:
                 head = file.read(8)
-            for signature in filter(head.startswith, _SIGNATURES):
+            is_gzip = path != unzipped(path) and head.startswith(_GZIP)
+            for signature in () if is_gzip else filter(head.startswith, _SIGNATURES):
                 raise InputError(f"this seems to be {_SIGNATURES[signature]}", path)
     except (OSError, RuntimeError) as error:
         cause = getattr(error, "strerror", error)
@@ -165,7 +175,7 @@ def _is_qrels_text(path: Path, has_runs: bool) -> bool:
     from .delimited import TREC_EVAL
     from .entries import is_long
 
-    suffix = table_suffix(path)
+    suffix = ending(path)
     if "qrel" in path.name.lower() or path.parent.name == "qrels":
         return True
     if not has_runs or suffix in {*TABLE_SUFFIXES} - {".csv", ".tsv"}:
@@ -202,9 +212,9 @@ def _tables_in(given: list[tuple[str | None, Any]]) -> list[tuple[str | None, An
     for name, source in given:
         if not (isinstance(source, Path) and source.is_dir()):
             tables.append((name, source if isinstance(source, Path) else _frame(source)))
-        elif inside := [one for one in listed_files(source) if table_suffix(one) in TABLE_SUFFIXES]:
+        elif inside := [one for one in listed_files(source) if ending(one) in TABLE_SUFFIXES]:
             # Beside other tables, a JSON file is likely their settings.
-            others = [one for one in inside if table_suffix(one) != ".json"]
+            others = [one for one in inside if ending(one) != ".json"]
             tables += [(name, one) for one in others or inside]
         else:
             raise InputError(

@@ -10,19 +10,19 @@ import msgspec
 import pandas as pd
 
 from ..errors import InputError, Source
-from .folders import unzipped
+from .folders import ending
 from .jsonl import Record, Records, encode_line
 from .lines import NOT_UTF8, empty_file, open_bytes
+from .parquet import PARQUET, parquet_records
 
 VALUE = "(value)"  # the field under which an entry of a mapping has its value
 _ID_FIELDS = ("item_id", "id", "custom_id", "recordId", "qid", "query_id", "item", "recall")
-PARQUET = (".parquet", ".pq", ".parq")
 _Raws = dict[str, msgspec.Raw]
 
 
 def holds_records(path: Path) -> bool:
     """Whether a file's ending says JSON Lines, JSON or Parquet."""
-    return unzipped(path).suffix.lower() in (".jsonl", ".ndjson", ".json", *PARQUET)
+    return ending(path) in (".jsonl", ".ndjson", ".json", *PARQUET)
 
 
 def read_records(path: Path, kind: type[Record]) -> Iterator[tuple[int, Record]]:
@@ -43,9 +43,9 @@ def _own_fields(fields: dict[str, Any]) -> dict[str, Any]:
 def records_of(source: Any, name: str = "", id_fields: Collection[str] = ()) -> Records:
     """The records of a file, or of something in memory that errors call ``name``."""
     if isinstance(source, Path):
-        if source.suffix.lower() in PARQUET:
-            return Records(Source(source), partial(_parquet_rows, source))
-        is_document = unzipped(source).suffix.lower() == ".json"
+        if ending(source) in PARQUET:
+            return Records(Source(source), lambda: map(_record, parquet_records(source)))
+        is_document = ending(source) == ".json"
         return _of_json(source, {*_ID_FIELDS, *id_fields}) if is_document else Records(source)
     if isinstance(source, pd.DataFrame):
         return Records(
@@ -71,28 +71,24 @@ def _whole(cell: Any) -> Any:
     return int(cell) if isinstance(cell, float) and cell.is_integer() else cell
 
 
+def _record(row: dict[str, Any]) -> dict[str, Any]:
+    return {name: _whole(cell) for name, cell in row.items()}
+
+
+def with_index(frame: pd.DataFrame) -> pd.DataFrame:
+    """The frame with each named level of its index as a column."""
+    levels = [one for one in frame.index.names if one is not None and one not in frame]
+    return frame.reset_index(levels) if levels else frame
+
+
 def _frame_rows(frame: pd.DataFrame, name: str) -> Iterator[dict[str, Any]]:
-    named_index = [one for one in frame.index.names if one is not None and one not in frame]
-    frame = frame.reset_index(named_index) if named_index else frame
+    frame = with_index(frame)
     if not frame.columns.is_unique:
         twice = frame.columns[frame.columns.duplicated()][0]
         raise InputError(f"two columns are named {twice!r}; keep one", name)
     headers = [*map(str, frame.columns)]
     for row in frame.itertuples(index=False, name=None):
         yield dict(zip(headers, map(_whole, row), strict=True))
-
-
-def _parquet_rows(path: Path) -> Iterator[dict[str, Any]]:
-    import pyarrow as pa
-    import pyarrow.parquet as pq
-
-    try:
-        with pq.ParquetFile(path) as file:
-            for part in file.iter_batches(1024):
-                for row in part.to_pylist(maps_as_pydicts="strict"):
-                    yield {name: _whole(cell) for name, cell in row.items()}
-    except (pa.ArrowException, OSError, KeyError, ValueError) as error:
-        raise InputError(f"cannot be read as Parquet ({error}); save it again", path) from None
 
 
 def _of_json(path: Path, id_fields: set[str]) -> Records:

@@ -20,14 +20,15 @@ from ..scoring.parsers import parse_answer
 from ..scoring.ranks import Numbered, parse_run
 from ..status import FAILED_REQUESTS, Status
 from ..study import Key, Run
-from .folders import files_in, listed_files, unzipped
+from .folders import ending, files_in, listed_files, unzipped
 from .inspect_logs import is_inspect_log, read_inspect_log
 from .jsonl import Records, other_names
 from .layouts import REPLY_FIELDS, Columns, answer_fields, is_scores
 from .lines import NOT_UTF8, open_bytes
+from .parquet import PARQUET
 from .provider_replies import failed, read_reply
 from .providers import batch_answers, is_batch_line
-from .records import PARQUET, VALUE, holds_records, records_of
+from .records import VALUE, holds_records, records_of
 
 if TYPE_CHECKING:
     from .trec import Qrels
@@ -43,7 +44,7 @@ def as_listing(source: Any, name: str, columns: Columns) -> Any:
         values = source.values()
         all_scores = all(isinstance(one, Mapping) for one in values) and any(values)
         return source if all_scores and is_scores(next(filter(None, values))) else None
-    if isinstance(source, Path) and source.suffix.lower() not in PARQUET:
+    if isinstance(source, Path) and ending(source) not in PARQUET:
         with open_bytes(source) as file:
             head = file.read(2**12).lstrip()
         if _SPREADSHEET.match(head):
@@ -63,7 +64,7 @@ def as_listing(source: Any, name: str, columns: Columns) -> Any:
 
     if not is_long(fields):
         return None
-    if isinstance(source, Path) and source.suffix.lower() in PARQUET and not columns.names:
+    if isinstance(source, Path) and ending(source) in PARQUET and not columns.names:
         return source
     if not isinstance(source, pd.DataFrame):
         numbered = dict(records.read(dict))
@@ -200,12 +201,29 @@ def _opened(source: Path | Records, key: Key, columns: Columns) -> tuple[Path | 
     first = records.first()
     if is_batch_line(first) and not {"custom_id", "recordId"} & columns.names.keys():
         return records.where, batch_answers(records.read(dict), key, records.where)
+    if "system" in columns.rename(first):
+        _refuse_several_systems(records, columns)
     prepare = partial(answer_fields, columns)
     return records.where, records.read(Answer, prepare, _has_reply, always=bool(columns.names))
 
 
+def _refuse_several_systems(records: Records, columns: Columns) -> None:
+    """The field may also hold a system prompt, so only two values for one item count."""
+    systems: dict[str, Any] = {}
+    for number, record in records.read(dict):
+        fields = columns.rename(record)
+        system = fields.get("system")
+        if (other := systems.setdefault(str(fields.get("item_id")), system)) != system:
+            raise InputError(
+                f"this holds the systems {other!r:.60} and {system!r:.60}; make each a run, or "
+                "give them to rk.load as one frame: runs=frame",
+                records.where,
+                number,
+            )
+
+
 def _has_reply(answer: Answer) -> bool:
-    return not (answer.response is answer.ranking is answer.failure is None)
+    return bool(answer.response or answer.ranking or answer.failure)
 
 
 def _item_ids(folder: Path, key: Key) -> list[str]:
@@ -214,8 +232,8 @@ def _item_ids(folder: Path, key: Key) -> list[str]:
 
 
 def _reply_files(folder: Path, key: Key, columns: Columns) -> Records:
-    """Each file is a raw reply, unless it is ``.json`` with a provider's response or a record."""
-    paths, held, other_json = files_in(folder), [], []
+    """Each file is a raw reply, unless it is JSON with a provider's response or a record."""
+    paths, held, other_json, any_ours = files_in(folder), [], [], False
     for path, item_id in zip(paths, _item_ids(folder, key), strict=True):
         try:
             with open_bytes(path) as file:
@@ -223,7 +241,7 @@ def _reply_files(folder: Path, key: Key, columns: Columns) -> Records:
         except UnicodeError:
             raise InputError(NOT_UTF8, path) from None
         record = {"response": value}
-        if unzipped(path).suffix.lower() == ".json":
+        if ending(path) in (".json", ".jsonl"):
             with suppress(ValueError, RecursionError):
                 value = json.loads(value)
             fields = columns.rename(value) if isinstance(value, dict) else {}
@@ -232,9 +250,11 @@ def _reply_files(folder: Path, key: Key, columns: Columns) -> Records:
             elif "response" in fields or fields.keys() >= {"item_id", "ranking"}:
                 record = {name: value[name] for name in value if name not in columns.id_fields}
             elif "ranking" not in fields:
-                other_json.append(fields)
+                other_json.append((path, fields))
+            any_ours |= bool(fields.keys() & REPLY_FIELDS)
         held.append(record | {"item_id": item_id})
-    if len(other_json) == len(paths):
-        advice = other_names(other_json[0]) if other_json[0] else FROM_MEMORY
-        raise InputError(f"this is JSON, but no reply or provider's response; {advice}", paths[0])
+    if 2 * len(other_json) > len(paths) and not any_ours:
+        path, fields = other_json[0]
+        advice = other_names(fields) if fields else FROM_MEMORY
+        raise InputError(f"this is JSON, but no reply or provider's response; {advice}", path)
     return Records(Source(folder, "file", [path.name for path in paths]), held.copy)

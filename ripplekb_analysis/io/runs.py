@@ -61,8 +61,10 @@ def raw_answer(study: Study, system: str, item_id: str, repeat: int | None = Non
     return None
 
 
-def within_line_limit(answer: Answer) -> Answer:
-    """The answer, or the beginning of one too long for a line of a run, as ``cut_off``."""
+def as_line(answer: Answer) -> Answer | dict[str, Any]:
+    """An answer as a run's line can hold it. Of one too long that is its beginning, ``cut_off``."""
+    if answer.response is answer.ranking is answer.failure is None:
+        return msgspec.to_builtins(answer) | {"response": None}
     if len(answer.response or "") <= _LONGEST_REPLY or len(encode_line(answer)) <= MAX_LINE_BYTES:
         return answer
     beginning = (answer.response or "")[:_LONGEST_REPLY]
@@ -90,7 +92,7 @@ def write_run(
     text = toml.read_text("utf-8-sig") if toml.exists() else ""
     described = with_system(text, system, info or {}, keep_marks=keep_marks)
     with atomic_path(path) as scratch:
-        write_jsonl(scratch, map(within_line_limit, answers))
+        write_jsonl(scratch, map(as_line, answers))
         if text and not keep_marks:  # first, so that no failure leaves new answers an old label
             write_text(toml, with_system(text, system, {}, keep_marks=False))
     for other in {*earlier} - {path}:

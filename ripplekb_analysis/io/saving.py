@@ -15,7 +15,7 @@ from ..study import Study
 from .atomic import scratch_folder, write_text
 from .folders import REVIEW_FOLDER
 from .jsonl import write_jsonl
-from .runs import raw_answers, within_line_limit
+from .runs import as_line, raw_answers
 from .score_files import write_scores
 from .study_toml import FILE_NAME, MARKS
 
@@ -50,9 +50,11 @@ def _write(study: Study, folder: Path) -> None:
     if study.table is not None:
         write_scores(study.table, folder / _TABLE)
     elif study.kind == "trec":
-        affected = study.key.affected_by_item.items()
-        qrels = {item: {unit: 1 for unit, _ in units} for item, (_, units) in affected}
-        write_jsonl(folder / "qrels.json", [qrels])
+        queries = study.key.items[["item_id", "partition", "source_id"]]
+        qrels = queries.loc[queries.index.repeat(study.key.sizes)].reset_index(drop=True)
+        qrels.assign(unit_id=study.key.units["unit_id"], grade=1).to_parquet(
+            folder / "qrels.parquet"
+        )
     else:
         partitions = [None if one == NO_PARTITION else one for one in study.key.items["partition"]]
         items = zip(study.items, partitions, strict=True)
@@ -74,7 +76,7 @@ def _write(study: Study, folder: Path) -> None:
 def _write_run(study: Study, system: str, path: Path) -> dict[str, Any]:
     if system not in study.runs:
         return {"file": _TABLE}
-    answers = [*map(within_line_limit, raw_answers(study, system))]
+    answers = [*map(as_line, raw_answers(study, system))]
     write_jsonl(path, answers)
     return {"file": path.name, "answers": len(answers), "missing": study.runs[system].missing_rule}
 

@@ -14,22 +14,10 @@ from ..metrics import SCORE_COLUMNS, SCORE_METRICS
 from ..options import DEFAULT_BUDGET, MAX_CUTOFF, PARSERS
 from ..status import STATUS_NAMES
 from .headers import squeezed
-from .score_headers import DEPTH
+from .score_headers import DEPTH, SUMMARY
 from .score_layouts import Part
 from .sheet import Sheet
 
-_SUMS_UP = (
-    "all|average|avg|a?mean|median|overall|summary|summe|sum|totale?|subtotal|aggregate|std?dev|std"
-    "|macro|micro|gesamt|mittelwert|durchschnitt|moyenne|promedio|σ"
-    "|min(?:imum|(?!d))|max(?:imum)?|sd|variance"
-)
-_BESIDE = "grand|sub|weighted|column|of|over|across|the|recall|score|item|query|queries|topic|dev"
-# Total, Macro average, Mean (n=150) or All 150 items; but total-3 is an id.
-_SUMMARY = re.compile(
-    rf"(?=.*(?:{_SUMS_UP}))(?:[\W_]|(?:{_SUMS_UP}|{_BESIDE})d?s?|\d+(?= [iqt])|n ?= ?\d+)++"
-    r"(?:(?<=\().*\))?",
-    re.IGNORECASE,
-)
 _FLOAT32_ERROR = 1e-6
 
 
@@ -63,7 +51,7 @@ def score_columns(part: Part) -> pd.DataFrame:
 
 
 def _refuse_summaries(sheet: Sheet) -> None:
-    is_summary = sheet.convert("item_id", lambda cell: bool(_SUMMARY.fullmatch(cell)), bool)
+    is_summary = sheet.convert("item_id", lambda cell: bool(SUMMARY.fullmatch(cell)), bool)
     if all(name in sheet for name in ("source_id", "parser", "completion_depth")):
         is_summary &= sheet.text("parser") == ""  # we wrote the other rows, and they are items
     sheet.refuse(is_summary, "item_id", "remove a row that sums up others, or rename the item")

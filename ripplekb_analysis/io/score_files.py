@@ -13,8 +13,8 @@ import pandas as pd
 from ..errors import InputError, unknown_name
 from .atomic import atomic_path
 from .csv_text import csv_text
+from .folders import ending
 from .jsonl import write_jsonl
-from .tables import table_suffix
 
 _EXCEL_ROWS = 2**20
 
@@ -28,7 +28,7 @@ def write_scores(
         raise InputError("is a folder; name a file, such as scores.csv", path)
     if path.exists() and any(path.samefile(one) for one in inputs):
         raise InputError("is an input of this study; write the scores to another file", path)
-    suffix = table_suffix(path) or ".csv"
+    suffix = ending(path) or ".csv"
     if suffix not in _WRITERS:
         raise unknown_name("file ending", suffix, _WRITERS)
     if suffix in (".parquet", ".xlsx") and path.suffix.lower() == ".gz":

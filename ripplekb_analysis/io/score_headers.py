@@ -25,6 +25,22 @@ _WORDED_DEPTH = re.compile(
 )
 _METRIC_AND_DEPTH = re.compile(rf"({_WORDS})(at|top|cut|k)?(\d+[gk]?|k)")
 
+_SUMS_UP = (
+    "all|average|avg|a?mean|median|overall|summary|summe|sum|totale?|subtotal|aggregate|std?dev|std"
+    "|macro|micro|gesamt|mittelwert|durchschnitt|moyenne|promedio|σ"
+    "|min(?:imum|(?!d))|max(?:imum)?|sd|variance"
+)
+_BESIDE = "grand|sub|weighted|column|of|over|across|the|recall|score|item|query|queries|topic|dev"
+# Total, Macro average, Mean (n=150) or All 150 items; but total-3 is an id.
+SUMMARY = re.compile(
+    rf"(?=.*(?:{_SUMS_UP}))(?:[\W_]|(?:{_SUMS_UP}|{_BESIDE})d?s?|\d+(?= [iqt])|n ?= ?\d+)++"
+    r"(?:(?<=\().*\))?",
+    re.IGNORECASE,
+)
+OTHER_MEASURE = re.compile(
+    r"(?i)(?<![a-z])(n?dcg|(?<!-)precision|mrr|f1|(p|m?ap|rr)(?=@))(?![a-z])"
+)
+
 
 def depth_in(header: str) -> str:
     """The depth that a name states, as ``10``, ``2g`` or ``k``; "" for none and ? if unclear."""

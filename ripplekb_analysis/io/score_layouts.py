@@ -13,7 +13,17 @@ from ..metrics import HEADLINE_METRICS, SCORE_COLUMNS, SCORE_METRICS
 from .folders import unzipped
 from .grids import Column, Grid, cells_of, text_column
 from .headers import NO_HEADER, Wanted, squeezed
-from .score_headers import ALIASES, MEASURE, VALUE, ScoreHeaders, WideHeaders, depth_in, metric_in
+from .score_headers import (
+    ALIASES,
+    MEASURE,
+    OTHER_MEASURE,
+    SUMMARY,
+    VALUE,
+    ScoreHeaders,
+    WideHeaders,
+    depth_in,
+    metric_in,
+)
 from .sheet import UNDEFINED, Sheet, is_value
 from .tables import read_grid
 
@@ -109,6 +119,10 @@ def _by_system(grid: Grid, named: Named, wide: str) -> Iterator[Part]:
     shared |= {f"unused {name}" if name in KNOWN else name: named.pop(name) for name in texts}
     for system, scores in named.items():
         if _given(scores[0].cells).any():
+            named_metrics = {*map(metric_in, re.split("[/ ]", system))} - {None, metric}
+            if named_metrics or OTHER_MEASURE.search(system) or SUMMARY.fullmatch(system):
+                cause = f"{system!r} seems to be another measure or a summary, not a system"
+                raise grid.refusal(f"{cause}; remove that column, or rename the system")
             own = {"system": _constant(grid, "system", system), metric: scores}
             # In "bm25 R@10" the number is a depth; in "rerank@100" it is part of a name.
             stated = depth_in(system) if re.search(r"(?i)recall|complete|\br@", system) else ""

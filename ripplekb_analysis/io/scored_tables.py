@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError, position
-from ..items import one_spelling
+from ..items import partition_names
 from ..options import Scoring
 from ..scoring.prefix import cutoffs
 from ..study import settings_of
@@ -50,7 +50,8 @@ def read_scored_tables(
     for name in own:
         scores[name] = own_column(sheets, name)
 
-    scores["partition"] = scores["partition"].map(one_spelling(scores["partition"].unique()))
+    codes, typed = pd.factorize(scores["partition"])
+    scores["partition"] = pd.Index(partition_names(typed)).take(codes)
     marks = ["post_hoc", "scripted"]
     scores[marks] = scores.groupby("system")[marks].transform("any")
 

@@ -10,9 +10,11 @@ import pandas as pd
 import pyarrow as pa
 
 from ..errors import InputError, Source
-from .grids import Grid, frame_grid, parquet_frame, table_suffix
+from .folders import ending
+from .grids import Grid, frame_grid
 from .headers import Wanted
-from .records import PARQUET, VALUE, records_of
+from .parquet import PARQUET, parquet_frame
+from .records import VALUE, records_of
 from .sheet import Sheet
 
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
@@ -58,7 +60,7 @@ def read_grid(
 
 
 def _file_grid(path: Path, wanted: Wanted, encoding: str | None, sheet: str | None) -> Grid:
-    suffix = table_suffix(path)
+    suffix = ending(path)
     if suffix in _WORKBOOKS:
         from .workbook_cells import workbook_grid
 

@@ -14,10 +14,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..errors import InputError, Source, UnscorableRun, position
-from ..items import NO_PARTITION, Answer
+from ..items import NO_PARTITION, Answer, partition_names
 from ..scoring.ranks import ranked_run, refuse_respelled
 from ..study import Key, Run
-from .entries import QRELS, RUN, Entries, Listing, read_entries
+from .entries import OF_THE_QUERY, QRELS, RUN, Entries, Listing, read_entries
 
 _TEXT = pa.string()
 # The document id settles a full tie, as in trec_eval, so that the order of lines never matters.
@@ -55,6 +55,10 @@ def read_qrels(source: Listing, min_relevance: float | None = None) -> Qrels:
     sizes = np.add.reduceat(relevant, starts[:-1], dtype=np.int64)
     ids = queries.filter(sizes > 0).to_pandas()
     items = {"item_id": ids, "source_id": ids, "partition": NO_PARTITION}
+    for name in {*OF_THE_QUERY} & {*qrels.column_names}:
+        items[name] = _one_per_query(qrels, name, starts, origin).filter(sizes > 0).to_pandas()
+    if "partition" in qrels.column_names:
+        items["partition"] = partition_names(items["partition"])
     unknown = dict.fromkeys(["edited", "hops", "n_numbers", "text"], np.nan)
     key = Key(
         pd.DataFrame(items | {"n_affected": sizes[sizes > 0], "n_candidates": np.nan}),
@@ -62,6 +66,16 @@ def read_qrels(source: Listing, min_relevance: float | None = None) -> Qrels:
     )
     left_out = [*queries.filter(sizes == 0).to_pylist(), *empty]
     return Qrels(key, left_out, qrels["document"].combine_chunks())
+
+
+def _one_per_query(
+    qrels: pa.Table, name: str, starts: np.ndarray, origin: Path | Source
+) -> pa.ChunkedArray:
+    first = qrels[name].take(np.repeat(starts[:-1], np.diff(starts)))
+    for row in qrels.filter(pc.not_equal(qrels[name], first))[:1].to_pylist():
+        cause = f"query {row['query']!r} has a second {name} here, {row[name]!r}; give it one"
+        raise InputError(cause, origin, row["line"])
+    return qrels[name].take(starts[:-1])
 
 
 def read_trec_run(source: Listing, qrels: Qrels, name: str = "the run") -> Run:

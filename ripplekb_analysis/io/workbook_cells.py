@@ -13,7 +13,8 @@ import numpy as np
 from python_calamine import CalamineWorkbook
 
 from ..errors import InputError, unknown_name
-from .grids import Column, Grid, cell_text, table_suffix, text_column
+from .folders import ending
+from .grids import Column, Grid, cell_text, text_column
 from .headers import MAX_TITLE_ROWS, Wanted
 from .lines import open_bytes
 
@@ -33,7 +34,7 @@ def workbook_grid(path: Path, wanted: Wanted, sheet: str | None) -> Grid:
     with open_bytes(path) as file:
         data = file.read()
     try:
-        suffix = table_suffix(path)
+        suffix = ending(path)
         sparse, uncalculated = _hazards(data) if suffix in (".xlsx", ".xlsm") else (False, False)
         if sparse or uncalculated:
             pages = _cell_by_cell(data, uncalculated)

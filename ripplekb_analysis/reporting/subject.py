@@ -13,7 +13,7 @@ from typing import Any
 import pandas as pd
 
 from .. import io
-from ..errors import InputError
+from ..errors import NO_RUNS, InputError
 from ..io.folders import EXAMPLES, stem
 from ..options import DEFAULT_BUDGET, LOADING, SCORING, Loading, Scoring, fixed_k
 from ..scoring import score
@@ -72,7 +72,7 @@ class Subject:
         chosen = {name: self.settings[name] for name in ("partitions", "systems", "post_hoc")}
         study = self.loaded.select(**chosen)
         if not study.systems:
-            raise InputError("has no runs to report on; `ripplekb run` makes one", study.path)
+            raise InputError(NO_RUNS, study.path)
         return study
 
     @cached_property

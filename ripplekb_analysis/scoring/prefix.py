@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from ..errors import InputError, UnsupportedError
+from ..errors import NO_RUNS, InputError, UnsupportedError
 from ..options import Scoring
 from ..status import STATUS_NAMES, Status
 from ..study import Study
@@ -34,7 +34,7 @@ class Prefix:
         if study.table is not None:
             raise UnsupportedError(f"{analysis} needs rankings, which a scored table lacks.")
         if not study.runs:
-            raise InputError("the study has no runs; add some with: ripplekb run", study.path)
+            raise InputError(NO_RUNS, study.path)
         item, status = (_stacked(study, name) for name in ("item", scoring.parser))
         lengths = [len(run.answers) for run in study.runs.values()]
         readable = np.repeat(status == Status.OK, study.key.sizes[item])

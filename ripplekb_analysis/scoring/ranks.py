@@ -5,13 +5,12 @@ from dataclasses import replace
 from math import inf, nan
 from pathlib import Path
 from struct import Struct
-from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
 
 from ..errors import InputError, Source, position
-from ..items import Answer, Item, one_spelling, partition_name
+from ..items import Answer, Item, partition_names, plain_id
 from ..status import Status
 from ..study import Key, Run, ragged_rows
 from .numbers import numbers_kept, numeric_spans
@@ -32,15 +31,14 @@ _DISAGREE = (
 
 def answer_key(items: Sequence[Item]) -> Key:
     """The affected units of each item, and what is known of them."""
-    partitions = [partition_name(item.partition) for item in items]
-    spelling = one_spelling(partitions)
+    partitions = partition_names([item.partition for item in items])
     item_rows, unit_rows = [], []
     for item, partition in zip(items, partitions, strict=True):
         texts = {unit.unit_id: unit.text for part in item.documents for unit in part.units}
         hops: dict[str, float] = {**item.hops()}
         hops |= {unit_id: nan for unit_id in item.affected or () if unit_id not in hops}
         source = item.source_id or item.item_id
-        item_rows.append((item.item_id, source, spelling[partition], len(hops), len(texts) or nan))
+        item_rows.append((item.item_id, source, partition, len(hops), len(texts) or nan))
         for unit_id, distance in hops.items():
             text = texts.get(unit_id)
             edited = float(distance == 0) if item.edit else nan
@@ -116,13 +114,9 @@ def refuse_respelled(
     outside: list[tuple[int, str]], unanswered: Iterable[str], path: Path | Source | None
 ) -> None:
     """Refuse ``Q1`` or ``7`` where ``q1`` or ``007`` would count as absent."""
-
-    def plain(item_id: str) -> str:
-        return normalize("NFKC", item_id).casefold().strip().lstrip("0").removesuffix(".0")
-
-    spelled = {plain(item_id): item_id for item_id in unanswered}
+    spelled = {plain_id(item_id): item_id for item_id in unanswered}
     for line, item_id in outside:
-        if meant := spelled.get(plain(item_id)):
+        if meant := spelled.get(plain_id(item_id)):
             cause = f"item {item_id!a} is spelled {meant!a} in the key; write it the same way"
             raise InputError(cause, path, line)
 

@@ -64,6 +64,7 @@ def _stored_rows(name: str, table: pd.DataFrame, scoring: Scoring, any_depth: bo
         raise UnsupportedError(
             f"The scored table {name!r} has no rows for the {scoring.parser} parser at "
             f"{scoring.depth_label}. It holds: {held}. "
-            "Choose with --k, --budget or --parser."
+            "Choose with --k, --budget or --parser. If its recall was read to another depth, say "
+            "so, as in --columns recall=recall@10."
         )
     return rows.reset_index(drop=True)

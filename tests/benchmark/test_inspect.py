@@ -1,3 +1,5 @@
+import codecs
+import gzip
 import json
 import os
 import shutil
@@ -5,6 +7,7 @@ import subprocess
 import sys
 from importlib.metadata import entry_points
 from importlib.util import find_spec
+from pathlib import Path
 
 import pytest
 
@@ -153,3 +156,16 @@ def test_a_sample_that_the_user_stopped_is_absent_and_not_a_failure(folder):
     write_eval_log(log, folder.parent / "stopped.eval")
     study = rk.load(folder, runs=folder.parent / "stopped.eval")
     assert study.coverage.loc["stopped", ["n_items", "n_absent"]].tolist() == [10, 2]
+
+
+@needs_inspect
+def test_a_json_log_loads_however_it_was_saved_again(folder, tmp_path):
+    log = Path(evaluate(folder, OUTPUTS[:2], limit=2, log_format="json").location).read_bytes()
+    forms = {
+        "bom.json": codecs.BOM_UTF8 + log,
+        "zipped.json.gz": gzip.compress(log),
+        "sorted.JSON": json.dumps(json.loads(log), sort_keys=True).encode(),
+    }
+    for name, content in forms.items():
+        (tmp_path / name).write_bytes(content)
+        assert rk.score(rk.load(folder, tmp_path / name))["recall"].tolist() == [1, 2 / 3]

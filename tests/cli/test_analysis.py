@@ -88,3 +88,17 @@ def test_table_imports_nothing_heavy():
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, check=True).stdout
     heavy = b"matplotlib seaborn statsmodels scipy.stats papermill ipywidgets sklearn"
     assert not {*heavy.split()} & {*loaded.split()}
+
+
+def test_a_baseline_answers_to_the_label_that_the_table_shows():
+    words = ["compare", "--system", "bm25", "--system", "chain", "--baseline"]
+    assert run(*words, "BM25 on the edit").stdout == run(*words, "bm25").stdout != ""
+
+
+def test_each_slip_gets_the_advice_that_mends_it(tmp_path):
+    (scores := tmp_path / "scores.csv").write_text("system,item_id,recall\na,1,0.5\n")
+    (qrels := tmp_path / "qrels.txt").write_text("q1 0 a 1\n")
+    assert "--columns recall=recall@10" in run("table", scores, "-k", 10).stderr
+    assert "Recall@10" in run("table", scores, "-k", 10, "--columns", "recall=recall@10").stdout
+    assert "repeat the option" in run("table", scores, "--columns", "id=item_id,x=recall").stderr
+    assert "give them after the key" in run("table", qrels).stderr

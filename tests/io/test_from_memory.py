@@ -323,3 +323,93 @@ def test_files_frames_and_a_saved_study_give_identical_scores(tmp_path_factory, 
     table = rk.load(rk.score(files))
     assert_frame_equal(table.coverage, files.coverage)
     assert_frame_equal(rk.score(rk.load(table.save(folder / "table"))), rk.score(table))
+
+
+TWELVE = {f"q{number}": ["a"] for number in range(12)}
+
+
+@pytest.mark.parametrize("answered", [["a"], REPLIES["1"]])
+def test_a_null_reply_is_saved_as_it_was_scored(tmp_path, answered):
+    study = rk.load({"1": ["a"], "2": ["a"]}, runs={"m": {"1": answered, "2": None}})
+    assert rk.score(study)["status"].tolist() == ["ok", "empty"]
+    assert_frame_equal(rk.score(rk.load(study.save(tmp_path / "saved"))), rk.score(study))
+
+
+@pytest.mark.parametrize("reply", [{"response": None}, {"response": ""}, {"ranking": []}])
+@pytest.mark.parametrize("error", ["429 rate limit", 0, None])
+def test_an_error_beside_no_reply_is_a_failed_request(reply, error):
+    lines = [{"item_id": item, "error": error, **reply} for item in TWELVE]
+    study = rk.load(TWELVE, runs={"up": TWELVE, "down": lines})
+    assert list(study.unscored) == ["down"] * bool(error)
+
+
+@pytest.mark.parametrize("ending", [".json", ".jsonl"])
+@pytest.mark.parametrize("odd", ["", '{"id": "q0", "outp', '{"error": {"message": "busy"}}'])
+def test_one_odd_file_does_not_turn_a_folder_of_records_into_zeros(tmp_path, odd, ending):
+    answer = json.dumps({"ranking": [{"unit_id": "a", "text": ""}]})
+    for item in TWELVE:
+        (tmp_path / f"{item}{ending}").write_text(json.dumps({"id": item, "output": answer}))
+    (tmp_path / f"q0{ending}").write_text(odd)
+    with pytest.raises(rk.InputError, match="its fields are id, output"):
+        rk.load(TWELVE, runs={"m": tmp_path})
+    assert sum(recalls(TWELVE, runs={"m": tmp_path}, columns={"output": "response"})) == 11
+
+
+@pytest.mark.parametrize("form", ["frame", "qrels.csv", "qrels.parquet"])
+def test_judgements_keep_their_partitions_and_sources(tmp_path, form):
+    key = pd.DataFrame({"qid": [1, 1, 2, 3], "docno": [*"abaa"], "label": [1, 0, 1, 1]})
+    key = key.assign(partition=["Report", "Report", "dev", "dev"], source_id=[7, 7, 7, 8])
+
+    def loaded():
+        key.to_csv(tmp_path / "qrels.csv", index=False)
+        key.to_parquet(tmp_path / "qrels.parquet")
+        run = {"m": {item: ["a"] for item in "123"}}
+        return rk.load(key if form == "frame" else tmp_path / form, runs=run)
+
+    scores = rk.score(loaded())
+    assert scores["partition"].tolist() == ["report", "dev", "dev"]
+    assert scores["source_id"].tolist() == ["7", "7", "8"]
+    assert_frame_equal(rk.score(rk.load(loaded().save(tmp_path / "saved"))), scores)
+    key.loc[1, "partition"] = "dev"
+    with pytest.raises(rk.InputError, match="query '1' has a second partition"):
+        loaded()
+
+
+def test_two_systems_in_one_run_are_not_taken_for_repeats(tmp_path):
+    lines = [
+        {"system": name, "item_id": "1", "ranking": ["a"], "repeat": at}
+        for at, name in enumerate("AB")
+    ]
+    with pytest.raises(rk.InputError, match="line 2: this holds the systems 'A' and 'B'"):
+        rk.load({"1": ["a"]}, runs=[write_lines(tmp_path / "runs.jsonl", lines)])
+    prompted = [{"system": f"Rank {item}.", "item_id": item, "ranking": ["a"]} for item in TWELVE]
+    assert recalls(TWELVE, runs={"m": prompted}) == [1] * 12
+
+
+def test_an_edit_that_respells_an_affected_id_adds_no_unit():
+    with pytest.raises(rk.InputError, match=r"edit '10\.0' and the affected unit '10'"):
+        rk.load([{"item_id": 1, "affected": [10, 11], "edit": 10.0}])
+
+
+RANKED = pd.DataFrame({"item_id": [1, 2], "ranking": [[*order] for order in ORDERS.values()]})
+AS_PANDAS_HOLDS_IT = {
+    "counting index": RANKED.set_index("item_id"),
+    "scores": RANKED.assign(ranking=[{"A": 3.0, "B": 2.0, "C": 1.0}, {"D": 2.0, "B": 1.0}]),
+    "unused bins": RANKED.assign(length=pd.cut([1, 2], 2).astype(object)),
+    "padded ids": pd.DataFrame(LONG).assign(docno=lambda rows: rows["docno"] + " "),
+}
+
+
+@pytest.mark.parametrize("run", AS_PANDAS_HOLDS_IT.values(), ids=AS_PANDAS_HOLDS_IT)
+def test_a_frame_and_its_parquet_file_score_alike(tmp_path, run):
+    run.to_parquet(tmp_path / "m.parquet")
+    assert recalls(ITEMS, runs={"m": run}) == recalls(ITEMS, [tmp_path / "m.parquet"]) == [1, 1 / 3]
+
+
+def test_parquet_may_hold_text_as_bytes_but_must_be_named_for_what_it_is(tmp_path):
+    run = pd.DataFrame(LINES).map(str.encode)
+    run.to_parquet(tmp_path / "m.parquet")
+    assert recalls(ITEMS, [tmp_path / "m.parquet"]) == [1, 1 / 3]
+    run.to_parquet(tmp_path / "m.parquet.gz", compression="gzip")
+    with pytest.raises(rk.InputError, match=r"end its name in \.parquet"):
+        rk.load(ITEMS, [tmp_path / "m.parquet.gz"])

@@ -304,3 +304,18 @@ def test_formulas_in_a_workbook_set_to_manual_calculation_are_refused(tmp_path):
         page.write_row(1, 0, ["q1", "=1/2"])
     with pytest.raises(rk.InputError, match="never calculated"):
         rk.load(tmp_path / "scores.xlsx")
+
+
+@pytest.mark.parametrize("header", ["bm25 ndcg@10", "precision/a", "complete/a", "P@5", "Average"])
+def test_a_wide_table_takes_no_other_measure_or_summary_for_a_system(header):
+    frame = pd.DataFrame({"item_id": [1, 2], "half-precision": [0.5, 1], "map-reduce": [0, 1]})
+    assert rk.load(frame, wide="recall").systems == ["half-precision", "map-reduce"]
+    with pytest.raises(rk.InputError, match="another measure or a summary"):
+        rk.load(frame.assign(**{header: [1, 1]}), wide="recall")
+
+
+def test_a_refusal_quotes_the_header_and_a_mapping_that_met_nothing(tmp_path):
+    path = tmp_path / "means.csv"
+    path.write_text("system,metric,estimate,parser,Question\nbm25,recall,0.5,strict,q1\n")
+    with pytest.raises(rk.InputError, match=r"line 1: .* 'system, metric, .*no header 'item_id'"):
+        rk.load(path, columns={"item_id": "Question"})
