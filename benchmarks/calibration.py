@@ -110,7 +110,7 @@ def false_partition_findings(population, n_trials=N_TRIALS, sizes=(30, 90)):
     rejected = [pair for pair in zip(firsts, seconds, strict=True) if permutation_p(*pair) < ALPHA]
     if not rejected:
         return 0.0
-    low, high = difference_intervals(*zip(*rejected, strict=True), Interval()).T
+    low, high = difference_intervals(rejected, Interval()).T
     return excludes_zero({"conf_low": low, "conf_high": high, "method": "bounded"}).sum() / n_trials
 
 

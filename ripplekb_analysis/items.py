@@ -32,6 +32,11 @@ def plain_id(text: str) -> str:
     return normalize("NFKC", text).casefold().strip().lstrip("0").removesuffix(".0")
 
 
+def fields_of(value: Any) -> dict[str, Any]:
+    """An item's ``tags`` or ``construction`` may be anything; only an object has fields."""
+    return value if isinstance(value, dict) else {}
+
+
 class Unit(Struct, omit_defaults=True, gc=False):
     """One candidate statement."""
 
@@ -70,6 +75,16 @@ class Item(Struct, omit_defaults=True, gc=False):
     # Objects, when this package wrote them. Other tools may use the names for anything.
     construction: Any = None
     tags: Any = None
+
+    @property
+    def source(self) -> str:
+        """The unit of sampling that the item belongs to."""
+        return self.source_id or self.item_id
+
+    @property
+    def built(self) -> dict[str, Any]:
+        """The fields of ``construction``."""
+        return fields_of(self.construction)
 
     def text_hash(self) -> str:
         """A hash of all that a system is shown, which a revised key leaves as it is."""

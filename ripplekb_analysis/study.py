@@ -109,17 +109,13 @@ class Run:
         """A column of ``answers``, ten times as fast as from the frame."""
         return self.answers.to_numpy()[:, self.answers.columns.get_loc(name)]
 
-    def rows(self, key: Key, keep: np.ndarray) -> "Run":
-        """The answers that the mask keeps."""
-        units = np.repeat(keep, key.sizes[self.column("item")])
-        answers = pd.DataFrame(self.answers.to_numpy()[keep], columns=self.answers.columns)
+    def rows(self, key: Key, keep: np.ndarray, new_place: np.ndarray | None = None) -> "Run":
+        """The answers that the mask keeps. ``new_place`` is each item's position in a new key."""
+        units, rows = np.repeat(keep, key.sizes[self.column("item")]), self.answers.to_numpy()[keep]
+        if new_place is not None:
+            rows[:, 0] = new_place[rows[:, 0]]
+        answers = pd.DataFrame(rows, columns=self.answers.columns, copy=False)
         return replace(self, answers=answers, rank=self.rank[units], kept=self.kept[units])
-
-    def subset(self, key: Key, keep: np.ndarray) -> "Run":
-        """The answers to the items of ``key`` that the mask keeps."""
-        run = self.rows(key, keep[self.column("item")])
-        run.answers.loc[:, "item"] = (np.cumsum(keep) - 1)[run.column("item")]
-        return run
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -188,14 +184,37 @@ class Study:
         return [name for name in PARTITIONS if name in present] + sorted(present - {*PARTITIONS})
 
     @property
+    def real_systems(self) -> list[str]:
+        """The selected systems that are not scripted."""
+        return [name for name in self.systems if not self.system_info[name].scripted]
+
+    @property
+    def replying_systems(self) -> list[str]:
+        """The selected systems whose runs hold raw replies, not only ids."""
+        return [name for name, run in self.runs.items() if run.column("has_text").any()]
+
+    @cached_property
+    def scored_items(self) -> dict[str, np.ndarray]:
+        """Per system, the positions in the key of the items that it is scored on."""
+        if self.table is None:
+            return {name: pd.unique(run.column("item")) for name, run in self.runs.items()}
+        item = pd.Index(self.key.items["item_id"]).get_indexer(self.table["item_id"])
+        return {n: pd.unique(item[at]) for n, at in self.table.groupby("system").indices.items()}
+
+    @cached_property
+    def scored_partitions(self) -> dict[str, set[str]]:
+        """The partitions on which each system has scores."""
+        codes, names = self.key.partition_codes, self.key.items["partition"].unique().tolist()
+        return {
+            system: {names[code] for code in pd.unique(codes[items])}
+            for system, items in self.scored_items.items()
+        }
+
+    @property
     def has_real_pair(self) -> bool:
         """Whether two systems that are not scripted are scored on a common item."""
-        real = [name for name in self.systems if not self.system_info[name].scripted]
-        if self.table is not None:
-            rows = self.table.loc[self.table["system"].isin(real), ["system", "item_id"]]
-            return bool(rows.drop_duplicates()["item_id"].duplicated().any())
-        items = [item for name in real for item in np.unique(self.runs[name].column("item"))]
-        return len({*items}) < len(items)
+        items = [self.scored_items[name] for name in self.real_systems]
+        return bool(items) and bool(np.bincount(np.concatenate(items)).max() > 1)
 
     @cached_property
     def coverage(self) -> pd.DataFrame:
@@ -295,7 +314,9 @@ class Study:
         keep = self.key.items["partition"].isin(wanted).to_numpy()
         key, runs = self.key, {name: run for name, run in self.runs.items() if name in names}
         if not keep.all():
-            key, runs = key.subset(keep), {name: runs[name].subset(key, keep) for name in runs}
+            places = np.cumsum(keep) - 1
+            runs = {n: run.rows(key, keep[run.column("item")], places) for n, run in runs.items()}
+            key = key.subset(keep)
         if (table := self.table) is not None:
             rows = table["system"].isin(names) & table["partition"].isin(wanted)
             table = table[rows].reset_index(drop=True)
@@ -332,6 +353,12 @@ class Study:
             f"<Study {self.name!r}: {len(self.key.items):,} items in {', '.join(self.partitions)}; "
             f"systems: {', '.join(self.systems) or 'none'}>"
         )
+
+
+def check_study(study: object) -> None:
+    """Refuse a path, a frame of scores or the like where a loaded study is needed."""
+    if not isinstance(study, Study):
+        raise InputError(f"expected a study from load(), not {type(study).__name__}")
 
 
 def _covered(

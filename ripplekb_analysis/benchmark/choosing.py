@@ -5,7 +5,7 @@ from hashlib import sha256
 
 from ..items import Item
 from ..options import check_whole_number
-from ..study import Study
+from ..study import Study, check_study
 
 Partitions = str | Iterable[str] | None
 
@@ -14,6 +14,7 @@ def chosen_items(
     study: Study, purpose: str, partitions: Partitions, items: int | None, seed: int = 0
 ) -> list[Item]:
     """These partitions' items or a random sample of them, which any larger sample includes."""
+    check_study(study)
     selected = study if partitions is None else study.select(partitions=partitions)
     chosen = list(selected.require_items(purpose))
     if items is None:

@@ -39,6 +39,8 @@ def prompt(view: ItemView) -> str:
     It is made from what ``item_view`` gives, so it cannot hold the graph, the edited unit's id or
     the number of affected units.
     """
+    if not isinstance(view, ItemView):
+        raise InputError(f"expected what item_view(item) gives, not {type(view).__name__}")
     edit = f"Edit: {view.description}"
     if view.old and view.new:
         edit += f"\nOld value: {view.old}\nNew value: {view.new}"

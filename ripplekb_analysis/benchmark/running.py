@@ -12,7 +12,7 @@ from ..io.progress import with_progress
 from ..items import Answer, Item
 from ..options import check_seed
 from ..scoring import parse_run
-from ..study import Study
+from ..study import Study, check_study
 from . import rankers
 from .chaining import chain
 from .choosing import Partitions, chosen_items
@@ -117,6 +117,7 @@ def with_ranker(study: Study, ranker: Ranker, *, name: str | None = None) -> Stu
     The ranker takes an ``ItemView`` and returns unit ids, best first. The system's name is the
     function's by default.
     """
+    check_study(study)
     study.require_items("Running a ranker")
     if not callable(ranker):
         raise InputError(f"the ranker must be a function, not {ranker!r}")

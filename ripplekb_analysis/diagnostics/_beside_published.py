@@ -9,7 +9,7 @@ from ..estimators import estimate
 from ..io.reference import PUBLISHED_ROWS
 from ..options import Options, for_estimate
 from ..scoring import score
-from ..study import Study
+from ..study import Study, check_study
 from ._published import CONFIDENCE, published
 
 
@@ -20,6 +20,7 @@ def published_rows(study: Study) -> dict[str, str]:
 
 def check(study: Study) -> None:
     """Refuse a study that maps no system to a published row."""
+    check_study(study)
     if not published_rows(study):
         raise UnsupportedError(
             f"No system of {study.who_lacks(published_rows)} is mapped to a published row."

@@ -8,12 +8,12 @@ import pandas as pd
 
 from ..errors import InputError, unknown_name
 from ..estimators import estimate
+from ..items import fields_of
 from ..metrics import SCORE_COLUMNS
 from ..options import Options, for_estimate, for_score
 from ..scoring import score
 from ..study import Study
 from ._recovery_by_rule import recovery_by_rule
-from ._units import fields_of
 from .requirements import require, require_column
 
 _PROPERTIES = ("n_affected", "n_candidates", "depth", "measure")
@@ -80,7 +80,7 @@ def _values(study: Study, name: str) -> Iterable[Any]:
     if name in _tags(study):
         return (fields_of(item.tags).get(name) for item in study.items)
     if name == "measure":
-        return (fields_of(item.construction).get(name) for item in study.items)
+        return (item.built.get(name) for item in study.items)
     if name == "depth":
         return (
             None if item.edges is None else max(item.hops().values(), default=None)

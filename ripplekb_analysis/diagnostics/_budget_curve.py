@@ -8,14 +8,15 @@ import pandas as pd
 
 from ..errors import InputError, UnsupportedError
 from ..estimators import estimate
+from ..estimators.groups import GROUPED_BY
 from ..options import Options, Scoring, for_estimate, for_score
 from ..scoring import score
-from ..study import Study
-from .answer_values import by_system, prefix_of
+from ..scoring.prefix import Prefix
+from ..study import Study, check_study
+from .answer_values import by_system, estimate_groups
 from .requirements import require
 
 BUDGETS = (1, 1.25, 1.5, 1.75, 2, 2.5, 3, 3.5, 4, 5)
-_ROWS_AT_ONCE = 200_000
 
 
 def check(study: Study) -> None:
@@ -34,18 +35,20 @@ def budget_curve(
     They take the place of the options ``budget`` and ``k``.
     """
     scorings = scorings_at(study, budgets, options)
-    if study.table is None:
-        prefix = prefix_of(study, options)
-        # Budgets that are estimated together share their resampling weights.
-        step = max(_ROWS_AT_ONCE // len(prefix.item), 1)
-        frames = (prefix.at_each(scorings[at : at + step]) for at in range(0, len(scorings), step))
-    else:
+    if study.table is not None:
         frames = (score(study, budget=one.budget, parser=one.parser) for one in scorings)
-    return by_system([estimate(frame, **for_estimate(options)) for frame in frames])
+        return by_system([estimate(frame, **for_estimate(options)) for frame in frames])
+    prefix, groups = Prefix.of(study, scorings[0]), {}
+    for scoring in scorings:
+        recall = prefix.total(prefix.within(scoring)) / prefix.n_affected
+        groups[scoring.budget] = {"recall": recall, "complete": recall == 1}
+    frame = estimate_groups(prefix.keys(), "point", groups, options)
+    return frame.assign(budget=frame["point"]).drop(columns=["point", GROUPED_BY])
 
 
 def scorings_at(study: Study, budgets: Iterable[float] | None, options: Options) -> list[Scoring]:
     """The settings of each point of a curve, from the smallest budget up."""
+    check_study(study)
     parser = Scoring(**for_score(options)).parser
     if budgets is None and study.table is not None:
         check(study)

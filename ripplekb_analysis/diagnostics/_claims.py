@@ -12,7 +12,7 @@ from ..errors import UnsupportedError
 from ..estimators import compare
 from ..options import Options, for_estimate
 from ..scoring import score
-from ..study import Study
+from ..study import Study, check_study
 from ._beside_published import beside_published, published_rows
 from ._published import ENDS
 from ._published_implications import OPUS, published_implications
@@ -38,6 +38,7 @@ def claims(study: Study, **options: Unpack[Options]) -> pd.DataFrame:
         systems. A reproduction check also has its ``published_row`` and ``n_cells_matched``.
         ``rebuilt`` says that this package built the items, so they cannot be the authors'.
     """
+    check_study(study)
     interval = for_estimate(options)
     shown, pairs = _Shown(study, interval), published_pairs()
     pairs = pairs.set_index(["system", "baseline", "metric"])
@@ -81,8 +82,7 @@ def claims(study: Study, **options: Unpack[Options]) -> pd.DataFrame:
     told = [{"claim": claim, "deduced": text, "computed": _try(say)} for claim, text, say in rows]
     columns = ["claim", "deduced", "computed", "published_row", "n_cells_matched"]
     frame = pd.DataFrame([*told, *_reproduction(study, interval)], columns=columns)
-    built = (item.construction for item in study.items)
-    return frame.assign(rebuilt=any(isinstance(one, dict) and "rules" in one for one in built))
+    return frame.assign(rebuilt=any("rules" in item.built for item in study.items))
 
 
 def _try(say: Callable[[], str]) -> str:
@@ -113,7 +113,7 @@ class _Shown:
     def _real(self, at_least: int = 1) -> Study:
         """Partial runs are left out, since their means are on other items."""
         study, partial = self._study, self._study.coverage["partial"]
-        names = [n for n in study.systems if not (study.system_info[n].scripted or partial[n])]
+        names = [name for name in study.real_systems if not partial[name]]
         if len(names) < at_least:
             raise UnsupportedError("Too few real systems.")
         return study.select(systems=names)
@@ -159,9 +159,12 @@ class _Shown:
 
     def fences(self) -> str:
         gains = (self._means("complete", "unfence") - self._means("complete")).clip(lower=0)
-        if not gains.any():
-            return "None lost to fences."
-        return f"Most lost: {_extreme(gains, 'max').replace('%', ' pp', 1)}."
+        if gains.any():
+            return f"Most lost: {_extreme(gains, 'max').replace('%', ' pp', 1)}."
+        gains = self._means("recall", "unfence") - self._means("recall")
+        if gains.max() > 0:
+            return f"No completion lost, but recall: up to {gains.max():.2g} ({gains.idxmax()})."
+        return "None lost to fences."
 
     def bm25(self) -> str:
         if _BM25 not in self._system:

@@ -5,11 +5,10 @@ from typing import Unpack
 import numpy as np
 import pandas as pd
 
-from ..estimators import estimate
-from ..options import Options, for_estimate
+from ..options import Options
 from ..study import Study
 from ._units import DISTRACTORS, rank_candidates
-from .answer_values import by_system, prefix_of
+from .answer_values import estimate_groups, prefix_of
 from .requirements import require, require_rankings
 
 _ANALYSIS = "Counting intrusions"
@@ -41,17 +40,14 @@ def intrusions(study: Study, **options: Unpack[Options]) -> pd.DataFrame:
     last = np.zeros(len(prefix.item))
     listed = downstream & np.isfinite(rank)
     np.maximum.at(last, answer[listed], rank[listed])
-    n_downstream = np.bincount(answer, downstream)
-    keys, frames = prefix.keys().assign(chance=n_downstream / (n_downstream + 1)), []
-    for kind in filter({*candidates["kind"]}.__contains__, DISTRACTORS):
+    n_downstream, is_above = np.bincount(answer, downstream), rank < last[answer]
+    chance, groups, levels = n_downstream / (n_downstream + 1), {}, []
+    for kind in filter({*candidates["kind"].unique()}.__contains__, DISTRACTORS):
         of_kind = (candidates["kind"] == kind).to_numpy(bool)[row]
         total = np.bincount(answer, of_kind) * (last > 0)
-        above = np.bincount(answer, of_kind & (rank < last[answer]))
-        share = above / np.where(total, total, np.nan)
-        frames.append(keys.assign(kind=kind, intrusion=share))
-    shares = pd.concat(frames)
-    frame = estimate(shares, metrics="intrusion", by="kind", **for_estimate(options))
-    items = shares.dropna(subset="intrusion").drop_duplicates(["system", "kind", "item_id"])
-    frame = frame.join(items.groupby(["system", "kind"])["chance"].mean(), on=["system", "kind"])
-    in_order = frame.iloc[frame["kind"].map(DISTRACTORS.index).argsort(kind="stable")]
-    return by_system([in_order])
+        above = np.bincount(answer, of_kind & is_above)
+        groups[kind] = {"intrusion": above / np.where(total, total, np.nan)}
+        items = pd.Series(np.where(total, chance, np.nan)).groupby([prefix.system, prefix.item])
+        levels.append(items.first().groupby(level=0).mean())
+    frame = estimate_groups(prefix.keys(), "kind", groups, options)
+    return frame.assign(chance=np.transpose(levels).ravel())

@@ -8,7 +8,7 @@ import pandas as pd
 from ..options import Options
 from ..status import Status
 from ..study import Study
-from .answer_values import by_system, estimate_values, prefix_of
+from .answer_values import estimate_groups, prefix_of
 from .requirements import require_rankings
 
 
@@ -35,13 +35,14 @@ def misses(study: Study, **options: Unpack[Options]) -> pd.DataFrame:
     kinds = {"edited": edited == 1, "downstream": edited == 0}
     if np.isnan(edited).any():
         kinds = {"all": np.ones(len(edited), bool)}
-    keys, frames = prefix.keys(), []
-    for unit, chosen in kinds.items():
-        shares = {name: prefix.share(fate & chosen, chosen) for name, fate in fates.items()}
-        counts = [
-            np.bincount(prefix.system, prefix.total(fate & chosen) / prefix.n_repeats)
-            for fate in fates.values()
-        ]
-        frame = estimate_values(keys, shares, options, unit=unit)
-        frames.append(frame.assign(count=np.transpose(counts).ravel().round(9)))
-    return by_system(frames)
+    groups = {
+        unit: {name: prefix.share_of(fate, chosen) for name, fate in fates.items()}
+        for unit, chosen in kinds.items()
+    }
+    counts = [
+        np.bincount(prefix.system, prefix.total(fate & chosen) / prefix.n_repeats)
+        for chosen in kinds.values()
+        for fate in fates.values()
+    ]
+    frame = estimate_groups(prefix.keys(), "unit", groups, options)
+    return frame.assign(count=np.transpose(counts).ravel().round(9))

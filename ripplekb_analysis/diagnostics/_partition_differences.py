@@ -1,5 +1,6 @@
 """Does a system's score differ between partitions?"""
 
+from functools import cache, partial
 from itertools import combinations
 from typing import Any, Unpack
 
@@ -15,7 +16,7 @@ from ..io.progress import with_progress
 from ..options import Interval, Options, for_estimate, for_score
 from ..scoring import score
 from ..study import Study
-from .partition_roles import held_out, partitions_by_system
+from .partition_roles import held_out
 from .requirements import require
 
 REST = "the rest"
@@ -24,7 +25,7 @@ _MOST_PAIRED = 6  # partitions
 
 def check(study: Study) -> None:
     def ran_on_two(one: Study) -> bool:
-        return any(len(names) > 1 for names in partitions_by_system(one).values())
+        return any(len(names) > 1 for names in one.scored_partitions.values())
 
     require(study, ran_on_two, "Comparing partitions", "a system that ran on two or more")
 
@@ -48,21 +49,25 @@ def partition_differences(study: Study, **options: Unpack[Options]) -> pd.DataFr
     check(study)
     interval = Interval(**for_estimate(options))
     blocks = split_scores(score(study, **for_score(options)), by="partition")
+    pooled = cache(partial(_pooled, blocks))
     rows: list[tuple[Any, ...]] = [
         (block, name, planned, metric, first, second)
         for block, others, name, planned in _contrasts(blocks, held_out(study.partitions))
         for metric in blocks.values
-        if (first := blocks.sample(block, metric)).n_items
-        and (second := _pooled(blocks, others, metric)).n_items
+        if (first := pooled((block,), metric)).n_items
+        and (second := pooled(tuple(others), metric)).n_items
     ]
     block, names, planned, metrics, firsts, seconds = ([row[at] for row in rows] for at in range(6))
     pairs = list(zip(firsts, seconds, strict=True))
 
     gaps = np.array([first.mean - second.mean for first, second in pairs])
-    low, high = difference_intervals(firsts, seconds, interval).T
+    # Among many systems, many pairs of samples are alike. Each is worked out once.
+    kind = pd.factorize(pd.Series([(one.identity, other.identity) for one, other in pairs]))[0]
+    distinct = [pairs[at] for at in np.unique(kind, return_index=True)[1]]
+    low, high = difference_intervals(distinct, interval)[kind].T
     ends = {"conf_low": np.minimum(low, gaps), "conf_high": np.maximum(high, gaps)}
     method = np.full(len(rows), Interval.method if interval.method == "wilson" else interval.method)
-    p_values = np.array([permutation_p(*pair) for pair in with_progress(pairs, "Testing")])
+    p_values = np.array([permutation_p(*pair) for pair in with_progress(distinct, "Testing")])[kind]
     family = 4 * pd.factorize(np.array(metrics))[0] + 2 * blocks.keys["scripted"][block] + planned
     alpha = significance_level(interval.confidence_level)
     tested = verdicts(p_values, family, ends | {"method": method}, alpha)
@@ -93,6 +98,6 @@ def _contrasts(blocks: Blocks, held: str | None) -> list[tuple[int, list[int], s
     return contrasts
 
 
-def _pooled(blocks: Blocks, chosen: list[int], metric: str) -> Sample:
+def _pooled(blocks: Blocks, chosen: tuple[int, ...], metric: str) -> Sample:
     rows = np.r_[*(blocks.spans[block] for block in chosen)]
     return summarise(blocks.values[metric][rows], blocks.sources(rows), blocks.bounds[metric])

@@ -4,9 +4,10 @@ from typing import Unpack
 
 import pandas as pd
 
+from ..metrics import HEADLINE_METRICS
 from ..options import Options
 from ..study import Study
-from .answer_values import before_and_after, prefix_of
+from .answer_values import estimate_groups, paired_change, prefix_of
 from .requirements import require_column, require_rankings
 
 _ANALYSIS = "Pinning the edited sentence"
@@ -26,6 +27,8 @@ def pinned(study: Study, **options: Unpack[Options]) -> pd.DataFrame:
     """
     check(study)
     prefix = prefix_of(study, options)
-    keys = prefix.keys()
-    before, after = (keys.assign(**one.selection()) for one in (prefix, prefix.with_edit_pinned()))
-    return before_and_after(before, after, ("as ranked", "pinned"), options)
+    scores = paired_change(
+        prefix.selection(), prefix.with_edit_pinned().selection(), HEADLINE_METRICS
+    )
+    variants = dict(zip(("as ranked", "pinned", "change"), scores, strict=True))
+    return estimate_groups(prefix.keys(), "variant", variants, options)

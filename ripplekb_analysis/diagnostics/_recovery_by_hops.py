@@ -7,7 +7,7 @@ import pandas as pd
 
 from ..options import Options
 from ..study import Study
-from .answer_values import by_system, estimate_values, prefix_of
+from .answer_values import estimate_groups, prefix_of
 from .requirements import require, require_rankings
 
 DEEPEST_HOP = 12
@@ -29,8 +29,6 @@ def recovery_by_hops(study: Study, **options: Unpack[Options]) -> pd.DataFrame:
     check(study)
     prefix = prefix_of(study, options)
     hops = np.minimum(prefix.from_key("hops"), DEEPEST_HOP)
-    keys, frames = prefix.keys(), []
-    for hop in range(int(np.nanmax(hops, initial=0)) + 1):
-        recall = prefix.share(prefix.found & (hops == hop), hops == hop)
-        frames.append(estimate_values(keys, {"recall": recall}, options, hops=hop))
-    return by_system(frames)
+    distances = range(int(np.nanmax(hops, initial=0)) + 1)
+    groups = {hop: {"recall": prefix.share_of(prefix.found, hops == hop)} for hop in distances}
+    return estimate_groups(prefix.keys(), "hops", groups, options)

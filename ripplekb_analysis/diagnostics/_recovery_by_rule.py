@@ -5,11 +5,10 @@ from typing import Unpack
 import numpy as np
 import pandas as pd
 
-from ..estimators import estimate
-from ..options import Options, for_estimate
+from ..options import Options
 from ..study import Study
 from ._units import rules_of
-from .answer_values import prefix_of
+from .answer_values import estimate_groups, prefix_of
 from .requirements import require, require_rankings
 
 _ANALYSIS = "Recovery by rule"
@@ -39,10 +38,9 @@ def recovery_by_rule(study: Study, **options: Unpack[Options]) -> pd.DataFrame:
     check(study)
     prefix = prefix_of(study, options)
     kinds, codes = np.unique(_downstream_rules(study), return_inverse=True)
-    keys, frames = prefix.keys(), []
-    for code, kind in enumerate(kinds.tolist()):
-        if kind:
-            of_kind = codes[prefix.key_rows] == code
-            recall = prefix.share(prefix.found & of_kind, of_kind)
-            frames.append(keys.assign(rule=kind, recall=recall))
-    return estimate(pd.concat(frames), metrics="recall", by="rule", **for_estimate(options))
+    groups = {
+        kind: {"recall": prefix.share_of(prefix.found, codes[prefix.key_rows] == code)}
+        for code, kind in enumerate(kinds.tolist())
+        if kind
+    }
+    return estimate_groups(prefix.keys(), "rule", groups, options)

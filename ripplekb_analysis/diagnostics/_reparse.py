@@ -4,11 +4,12 @@ from typing import Unpack
 
 import pandas as pd
 
+from ..estimators.columns import headline_metrics
 from ..options import PARSERS, Options, for_score
 from ..scoring import score
 from ..study import Study
-from .answer_values import before_and_after, by_system
-from .requirements import replying_systems, require
+from .answer_values import estimate_groups, paired_change
+from .requirements import require
 
 _ANSWER = ["system", "item_id", "repeat"]
 
@@ -26,30 +27,37 @@ def reparse(study: Study, **options: Unpack[Options]) -> pd.DataFrame:
     """
     check(study)
     if study.table is None:
-        study = study.select(systems=replying_systems(study))
+        study = study.select(systems=study.replying_systems)
     depth = {name: value for name, value in for_score(options).items() if name != "parser"}
-    strict, frames = score(study, **depth), []
-    for parser in _lenient_parsers(study):
-        before, after = strict, score(study, parser=parser, **depth)
-        if study.table is not None:
-            before, after = _paired(before, after), _paired(after, before)
-        frame = before_and_after(before, after, ("strict", parser), options)
-        frames.append(frame.replace({"variant": {"change": _change_name(parser)}}))
-    return by_system(frames).drop_duplicates(["system", "variant", "metric"], ignore_index=True)
+    scores = {
+        one: score(study, parser=one, **depth) for one in ("strict", *_lenient_parsers(study))
+    }
+    strict = scores.pop("strict")
+    if study.table is not None:
+        strict = strict.merge(pd.concat(scores.values())[_ANSWER].drop_duplicates())
+        scores = {one: strict[_ANSWER].merge(own, how="left") for one, own in scores.items()}
+    metrics, parsers = headline_metrics(strict), {"strict": "strict"}
+    variants: dict[str, dict[str, pd.Series]] = {}
+    for parser, lenient in scores.items():
+        changed = "change" if parser == "unfence" else f"{parser} change"
+        old, new, change = paired_change(strict, lenient, metrics)
+        variants |= {"strict": old | _readable(strict), parser: new | _readable(lenient)}
+        variants[changed], parsers[parser], parsers[changed] = change, parser, parser
+    frame = estimate_groups(strict, "variant", variants, options)
+    frame["parser"], is_count = frame["variant"].map(parsers), frame["metric"] == "ok"
+    counts = (frame["estimate"] * frame["n_items"]).round(6).where(is_count)
+    frame["n_readable"] = counts.groupby([frame["system"], frame["parser"]]).transform("max")
+    return frame[~is_count & (frame["n_items"] > 0)].reset_index(drop=True)
 
 
-def _change_name(parser: str) -> str:
-    return "change" if parser == "unfence" else f"{parser} change"
+def _readable(scores: pd.DataFrame) -> dict[str, pd.Series]:
+    return {"ok": (scores["status"] == "ok").astype(float).where(scores["status"].notna())}
 
 
 def _lenient_parsers(study: Study) -> list[str]:
     """Those under which an answer is scored that is also scored strictly."""
     if (table := study.table) is None:
-        return list(PARSERS[1:]) if replying_systems(study) else []
+        return list(PARSERS[1:]) if study.replying_systems else []
     strict = table.loc[table["parser"] == "strict", _ANSWER].drop_duplicates()
     held = {*table[table["parser"] != "strict"].merge(strict, on=_ANSWER)["parser"].unique()}
     return [parser for parser in PARSERS if parser in held]
-
-
-def _paired(scores: pd.DataFrame, other: pd.DataFrame) -> pd.DataFrame:
-    return scores.merge(other[_ANSWER], on=_ANSWER).sort_values(_ANSWER, ignore_index=True)

@@ -2,16 +2,22 @@
 
 from typing import Unpack
 
+import numpy as np
 import pandas as pd
 
+from ..estimators.blocks import split_scores
 from ..estimators.columns import Names
+from ..estimators.contrasts import compare_pairs
+from ..estimators.groups import grouping
+from ..estimators.pairs import pair_up
 from ..metrics import HEADLINE_METRICS
-from ..options import Options
+from ..options import Interval, Options, for_estimate
 from ..study import Study
-from .conclusions import by_metric, real_tests, reversal_of, turned
+from .conclusions import PAIR, by_metric, has_tests, real_scores, real_tests, turned
 from .requirements import require_column
 
-_RENAMED = {"estimate": "difference", "conf_low": "low", "conf_high": "high"}
+_FIGURES = {"estimate": "difference", "conf_low": "low", "conf_high": "high"}
+_FIGURES |= {name: name for name in ("p_adjusted", "finding")}
 
 
 def check(study: Study) -> None:
@@ -33,21 +39,27 @@ def reversals(study: Study, *, by: Names = None, **options: Unpack[Options]) -> 
         ``firm`` (also as ``finding``), ``n_items``, ``method``, the settings and the marks.
     """
     check(study)
-    recall, complete = by_metric(real_tests(study, options, by))
-    behind = recall["estimate"] < 0
-    recall, complete = turned(recall, behind), turned(complete, behind)
-    strength = reversal_of(recall, complete)
-
-    names = recall.loc[:, :"metric"].drop(columns="metric")
-    figures = [
-        side[[*_RENAMED, "p_adjusted", "finding"]].rename(columns=_RENAMED).add_prefix(f"{metric}_")
+    if by is None and has_tests(study, options):
+        tests = real_tests(study, options)
+    else:
+        pairs = pair_up(split_scores(real_scores(study, options), HEADLINE_METRICS, by))
+        tests = compare_pairs(pairs, Interval(**for_estimate(options)), only=_reversed)
+    by, rows = grouping(tests), _reversed(tests["estimate"].to_numpy())
+    group = tests.groupby(by, sort=False, dropna=False, observed=True).ngroup() if by else 0 * rows
+    tests = tests[rows]
+    recall, complete = by_metric(turned(tests, np.repeat(tests["estimate"].to_numpy()[::2] < 0, 2)))
+    figures = {
+        f"{metric}_{name}": side[column]
         for metric, side in zip(HEADLINE_METRICS, (recall, complete), strict=True)
-    ]
-    firm = strength == "firm"
-    verdict = pd.DataFrame({"firm": firm, "finding": firm})
-    found = pd.concat([names, *figures, verdict, recall.loc[:, "n_items":]], axis=1)
-    group = names.assign(pooled=0).groupby(
-        [*names.columns[2:], "pooled"], sort=False, dropna=False, observed=True
-    )
-    order = (2 * group.ngroup() - firm)[strength != "none"].sort_values(kind="stable").index
-    return found.loc[order].reset_index(drop=True)
+        for column, name in _FIGURES.items()
+    }
+    firm = recall["finding"] & complete["finding"]
+    figures |= {"firm": firm, "finding": firm}
+    parts = [recall[[*PAIR, *by]], pd.DataFrame(figures), recall.loc[:, "n_items":]]
+    order = np.lexsort((~firm, np.asarray(group)[rows][::2]))
+    return pd.concat(parts, axis=1).take(order).reset_index(drop=True)
+
+
+def _reversed(differences: np.ndarray) -> np.ndarray:
+    """Both rows of each pair whose recall and completion differ in opposite directions."""
+    return np.repeat(np.sign(differences[::2]) * np.sign(differences[1::2]) < 0, 2)

@@ -1,5 +1,6 @@
 """Which conclusions depend on pooling the partitions, or on the systems added later?"""
 
+from collections.abc import Iterator
 from typing import Unpack
 
 import numpy as np
@@ -9,8 +10,8 @@ from ..estimators import compare
 from ..options import Options, for_estimate
 from ..study import Study
 from .conclusions import PAIR, PROVENANCE, by_metric, real_scores, real_tests, reversal_of, turned
-from .partition_roles import held_out, partitions_by_system
-from .requirements import real_systems, require, require_real_pair
+from .partition_roles import held_out
+from .requirements import require, require_real_pair
 
 _ANALYSIS = "Checking conclusions"
 _NOT_COMPARED = "not compared"
@@ -64,14 +65,16 @@ def robustness(study: Study, **options: Unpack[Options]) -> pd.DataFrame:
     frame["sign_flipped"] = (frame["estimate_before"] > 0) & (frame["estimate_after"] < 0)
     # A pair that cannot be compared overturns nothing unless there was a finding.
     idle = (frame["after"] == _NOT_COMPARED) & frame["before"].isin(["unclear", _NOT_COMPARED])
-    return frame[~idle].filter(_COLUMNS + _FIGURES + PROVENANCE).reset_index(drop=True)
+    return (
+        frame[~idle].filter([*_COLUMNS, *_FIGURES, "n_items", *PROVENANCE]).reset_index(drop=True)
+    )
 
 
 def _scenarios(study: Study) -> dict[str, tuple[str, object]]:
     """The column and value of the rows that each scenario keeps, if it drops some."""
     scenarios: dict[str, tuple[str, object]] = {}
-    real = real_systems(study)
-    partitions = set().union(*map(partitions_by_system(study).__getitem__, real))
+    real = study.real_systems
+    partitions = set().union(*(study.scored_partitions[system] for system in real))
     if (name := held_out(partitions)) and len(partitions) > 1:
         scenarios[f"{name} partition alone"] = "partition", name
     if len({study.system_info[system].post_hoc for system in real}) > 1:
@@ -80,29 +83,28 @@ def _scenarios(study: Study) -> dict[str, tuple[str, object]]:
 
 
 def _differences(before: pd.DataFrame, after: pd.DataFrame) -> pd.DataFrame:
-    behind = before["estimate"] < 0
-    frame = turned(before, behind).assign(claim="difference")
+    behind, columns = before["estimate"].to_numpy() < 0, {}
     for when, tests in (("before", before), ("after", after)):
-        gap = turned(tests, behind)["estimate"]
-        frame[when] = np.select(
-            [gap.isna(), ~tests["finding"], gap > 0], [_NOT_COMPARED, "unclear", "higher"], "lower"
-        )
-        frame[f"estimate_{when}"], frame[f"p_{when}"] = gap, tests["p_adjusted"]
-    return frame
+        gap = tests["estimate"].to_numpy() * np.where(behind, -1, 1) + 0.0
+        cases = [np.isnan(gap), ~tests["finding"].to_numpy(), gap > 0]
+        columns[when] = np.select(cases, [_NOT_COMPARED, "unclear", "higher"], "lower")
+        columns[f"estimate_{when}"], columns[f"p_{when}"] = gap, tests["p_adjusted"]
+    return turned(before, behind).assign(claim="difference", **columns)
 
 
-def _reversals(before: pd.DataFrame, after: pd.DataFrame) -> list[pd.DataFrame]:
+def _reversals(before: pd.DataFrame, after: pd.DataFrame) -> Iterator[pd.DataFrame]:
     """The reversals in which a pair's first system has the higher recall, then its second."""
     sides = {"before": by_metric(before), "after": by_metric(after)}
-    strengths = {when: reversal_of(*sides[when]) for when in sides}
-    pairs, frames = sides["before"][0], []
     for sign in (1, -1):
-        frame = turned(pairs, pd.Series(sign < 0, pairs.index))
-        frame = frame.assign(claim="reversal", metric="both")
+        columns, reversed_ = {}, np.zeros(len(sides["before"][0]), bool)
         for when, (recall, complete) in sides.items():
-            strength = strengths[when].where(sign * recall["estimate"] > 0, "none")
-            frame[when] = strength.mask(recall["estimate"].isna(), _NOT_COMPARED)
-            weaker = np.maximum(recall["p_adjusted"], complete["p_adjusted"])
-            frame[f"estimate_{when}"], frame[f"p_{when}"] = np.nan, weaker.where(strength != "none")
-        frames.append(frame[frame[["before", "after"]].isin(["firm", "hint"]).any(axis=1)])
-    return frames
+            gap = recall["estimate"].to_numpy()
+            strength = np.where(sign * gap > 0, reversal_of(recall, complete), "none")
+            weaker = np.maximum(recall["p_adjusted"].to_numpy(), complete["p_adjusted"].to_numpy())
+            columns[when] = np.where(np.isnan(gap), _NOT_COMPARED, strength)
+            columns[f"p_{when}"] = np.where(strength == "none", np.nan, weaker)
+            columns[f"estimate_{when}"] = np.full(len(gap), np.nan)
+            reversed_ |= strength != "none"
+        if reversed_.any():
+            pairs = sides["before"][0].assign(claim="reversal", metric="both", **columns)[reversed_]
+            yield turned(pairs, np.full(len(pairs), sign < 0))

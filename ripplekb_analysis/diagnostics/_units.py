@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..errors import InputError
-from ..items import Item
+from ..items import Item, fields_of
 from ..options import SCORING, Scoring, check_options
 from ..scoring.prefix import Prefix
 from ..study import Study, ragged_rows
@@ -32,8 +31,6 @@ def units(study: Study, **scoring: Any) -> pd.DataFrame:
     if absent or unreadable), ``in_cutoff``, ``hops`` and ``rule``; NaN where the key does not tell.
     docs/why.md lists the kinds.
     """
-    if not isinstance(study, Study):
-        raise InputError(f"expected a study from load(), not {type(study).__name__}")
     check(study)
     prefix = Prefix.of(study, Scoring(**check_options(scoring, SCORING)))
     candidates, answer, row, rank = rank_candidates(prefix)
@@ -43,14 +40,9 @@ def units(study: Study, **scoring: Any) -> pd.DataFrame:
     return keys.assign(**unit[["unit_id", "kind", "affected"]], **ranks, **unit[["hops", "rule"]])
 
 
-def fields_of(value: Any) -> dict[str, Any]:
-    """An item's ``tags`` or ``construction`` may be anything; only an object has fields."""
-    return value if isinstance(value, dict) else {}
-
-
 def rules_of(item: Item) -> dict[str, dict[str, Any]]:
     """Each unit's rule, where the item records how it was built."""
-    rules = fields_of(fields_of(item.construction).get("rules"))
+    rules = fields_of(item.built.get("rules"))
     return {unit_id: fields_of(rule) for unit_id, rule in rules.items()}
 
 

@@ -6,7 +6,6 @@ from typing import Any
 import pandas as pd
 
 from ..estimators import estimate, grouping
-from ..estimators.columns import headline_metrics
 from ..estimators.groups import grouped
 from ..options import Options, Scoring, for_estimate, for_score
 from ..scoring.prefix import Prefix
@@ -19,15 +18,31 @@ def prefix_of(study: Study, options: Options) -> Prefix:
 
 
 def estimate_values(
-    scores: pd.DataFrame, values: Mapping[str, Any], options: Options, **labels: Any
+    scores: pd.DataFrame, values: Mapping[str, Any], options: Options
 ) -> pd.DataFrame:
-    """Estimate each of the values; ``labels`` become columns after ``system``."""
-    frame = estimate(scores.assign(**values), metrics=list(values), **for_estimate(options))
-    return labelled(frame, **labels)
+    """Estimate each of the values, which have an entry per row of the scores."""
+    return estimate(scores.assign(**values), metrics=list(values), **for_estimate(options))
+
+
+def estimate_groups(
+    scores: pd.DataFrame, by: str, groups: Mapping[Any, Mapping[str, Any]], options: Options
+) -> pd.DataFrame:
+    """The same for several groups of values at once, which then share their resampling weights.
+
+    The column ``by`` names the group. One whose name ends in "change" holds differences.
+    """
+    rows = [(group, metric) for group, values in groups.items() for metric in values]
+    columns = {f"value {at}": groups[group][metric] for at, (group, metric) in enumerate(rows)}
+    changes = [f"value {at}" for at, row in enumerate(rows) if str(row[0]).endswith("change")]
+    bounds = dict.fromkeys(changes, (-1.0, 1.0))
+    values = pd.concat([scores, pd.DataFrame(columns, scores.index)], axis=1)
+    frame = estimate(values, metrics=[*columns], bounds=bounds, **for_estimate(options))
+    names, frame["metric"] = zip(*rows * (len(frame) // len(rows)), strict=True)
+    return labelled(frame, **{by: names})
 
 
 def labelled(frame: pd.DataFrame, **labels: Any) -> pd.DataFrame:
-    """The frame with constant columns after ``system``, recorded as grouping it."""
+    """The frame with further columns after ``system``, recorded as grouping it."""
     frame = grouped(frame, [*labels, *grouping(frame)])  # a copy, if there is any label
     for place, (name, value) in enumerate(labels.items(), 1):
         frame.insert(place, name, value)
@@ -44,22 +59,7 @@ def with_item_count(frame: pd.DataFrame) -> pd.DataFrame:
     return frame.assign(count=(frame["estimate"] * frame["n_items"]).round(9))
 
 
-def before_and_after(
-    before: pd.DataFrame,
-    after: pd.DataFrame,
-    names: tuple[str, str],
-    options: Options,
-    metrics: Sequence[str] | None = None,
-) -> pd.DataFrame:
-    """The metrics in two frames of the same answers, and the paired change."""
-    metrics = metrics or headline_metrics(before)
-    change = after.assign(**{name: after[name] - before[name] for name in metrics})
-    bounds = dict.fromkeys(metrics, (-1.0, 1.0))
-    keywords = {"metrics": metrics, **for_estimate(options)}
-    return by_system(
-        [
-            labelled(estimate(before, **keywords), variant=names[0]),
-            labelled(estimate(after, **keywords), variant=names[1]),
-            labelled(estimate(change, bounds=bounds, **keywords), variant="change"),
-        ]
-    )
+def paired_change(before: Any, after: Any, metrics: Sequence[str]) -> tuple[dict[str, Any], ...]:
+    """The metrics in two frames or mappings of the same answers, and the change in each."""
+    old, new = ({name: side[name] for name in metrics} for side in (before, after))
+    return old, new, {name: new[name] - old[name] for name in metrics}

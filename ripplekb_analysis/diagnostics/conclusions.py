@@ -6,9 +6,8 @@ import numpy as np
 import pandas as pd
 
 from ..estimators import compare
-from ..estimators.columns import Names
 from ..metrics import HEADLINE_METRICS
-from ..options import Options, for_estimate, for_score
+from ..options import Options, check_options, for_estimate, for_score
 from ..scoring import score
 from ..study import Study
 
@@ -29,17 +28,20 @@ def real_scores(study: Study, options: Options) -> pd.DataFrame:
     return scores[~scores["scripted"]]
 
 
-def real_tests(study: Study, options: Options, by: Names = None) -> pd.DataFrame:
+def real_tests(study: Study, options: Options) -> pd.DataFrame:
     """``compare`` of the real systems. Four diagnostics start from it, so the last is kept."""
-    scoring, keywords = for_score(options), for_estimate(options)
-    if by is not None:
-        return compare(real_scores(study, options), by=by, **keywords)
-    if study not in _LAST_TESTS or _LAST_TESTS[study][0] != (scoring, keywords):
-        _LAST_TESTS[study] = (scoring, keywords), compare(real_scores(study, options), **keywords)
+    if not has_tests(study, options):
+        tests = compare(real_scores(study, options), **for_estimate(options))
+        _LAST_TESTS[study] = check_options(options), tests
     return _LAST_TESTS[study][1].copy()
 
 
-def turned(tests: pd.DataFrame, where: pd.Series) -> pd.DataFrame:
+def has_tests(study: Study, options: Options) -> bool:
+    """Whether ``real_tests`` would cost nothing."""
+    return study in _LAST_TESTS and _LAST_TESTS[study][0] == check_options(options)
+
+
+def turned(tests: pd.DataFrame, where: pd.Series | np.ndarray) -> pd.DataFrame:
     """The comparison with system and baseline swapped in these rows."""
     if not where.any():
         return tests.copy()
@@ -64,8 +66,8 @@ def by_metric(tests: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
     return recall, complete
 
 
-def reversal_of(recall: pd.DataFrame, complete: pd.DataFrame) -> pd.Series:
+def reversal_of(recall: pd.DataFrame, complete: pd.DataFrame) -> np.ndarray:
     """``firm``, ``hint`` or ``none`` for each pair."""
-    opposite = np.sign(recall["estimate"]) * np.sign(complete["estimate"]) < 0
-    firm = opposite & recall["finding"] & complete["finding"]
-    return pd.Series(np.select([firm, opposite], ["firm", "hint"], "none"), recall.index)
+    opposite = np.sign(recall["estimate"].to_numpy()) * np.sign(complete["estimate"].to_numpy()) < 0
+    firm = opposite & recall["finding"].to_numpy() & complete["finding"].to_numpy()
+    return np.select([firm, opposite], ["firm", "hint"], "none")

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from ..errors import UnsupportedError
-from ..study import Study
+from ..study import Study, check_study
 
 _MEANINGS = {
     "recall": "recall",
@@ -16,12 +16,14 @@ _MEANINGS = {
 
 def require(study: Study, has: Callable[[Study], object], analysis: str, need: str) -> None:
     """Refuse a study that fails ``has``, and say whether it or the selection is to blame."""
+    check_study(study)
     if not has(study):
         raise UnsupportedError(f"{analysis} needs {need}, which {study.who_lacks(has)} lacks.")
 
 
 def require_rankings(study: Study, analysis: str) -> None:
     """Refuse a scored table."""
+    check_study(study)
     if study.table is not None:
         raise UnsupportedError(f"{analysis} needs rankings, which a scored table lacks.")
 
@@ -39,12 +41,7 @@ def require_real_pair(study: Study, analysis: str) -> None:
 
 def require_real_system(study: Study, analysis: str) -> None:
     """Refuse a study of scripted controls alone."""
-    require(study, real_systems, analysis, "a system that is not scripted")
-
-
-def real_systems(study: Study) -> list[str]:
-    """The selected systems that are not scripted."""
-    return [name for name in study.systems if not study.system_info[name].scripted]
+    require(study, lambda one: one.real_systems, analysis, "a system that is not scripted")
 
 
 def has_column(study: Study, column: str) -> bool:
@@ -54,10 +51,5 @@ def has_column(study: Study, column: str) -> bool:
     if column in ("edited_found", "downstream_recall"):
         return (study.key.units["edited"] == (column == "edited_found")).any()
     if column in ("copy_exact", "numeric_span"):
-        return bool(replying_systems(study)) and study.key.units["text"].notna().any()
+        return bool(study.replying_systems) and study.key.units["text"].notna().any()
     return True
-
-
-def replying_systems(study: Study) -> list[str]:
-    """The systems whose runs hold raw replies, not only ids."""
-    return [name for name, run in study.runs.items() if run.answers["has_text"].any()]

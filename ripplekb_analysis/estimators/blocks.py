@@ -13,7 +13,7 @@ from ..options import fixed_k
 from .codes import combined_codes, item_codes, sorted_codes, source_codes
 from .columns import Bounds, Names, checked_by, checked_metrics, metric_values
 from .groups import grouped
-from .samples import Sample, summarise
+from .samples import Sample, run_starts, summarise
 
 SETTINGS = ("parser", "budget", "k")
 MARKS = ("post_hoc", "scripted")
@@ -52,9 +52,14 @@ class Blocks:
         return {prefix + name: self.counts[name][np.asarray(block, int)] for name in names}
 
     def item_sets(self) -> list[str]:
-        """A short hash of each block's item ids, whatever their order."""
+        """The ``item_set`` of each block."""
         hashes = pd.util.hash_array(self.item_ids, categorize=False)
-        return [f"{hashes[self.item[span]].sum():016x}"[:10] for span in self.spans]
+        return [item_set(hashes[self.item[span]]) for span in self.spans]
+
+
+def item_set(hashes: np.ndarray) -> str:
+    """A short name for a set of items, from pandas' hashes of their ids."""
+    return f"{hashes.sum():016x}"[:10]
 
 
 def split_scores(
@@ -72,7 +77,7 @@ def split_scores(
 
     order, starts = _sort_rows(scores, block * len(item_ids) + item)
     row = order[starts]
-    edges = np.append(_run_starts(block[row]), len(row))
+    edges = np.append(run_starts(block[row]), len(row))
     first = row[edges[:-1]]
     source = source_codes(scores, group * len(item_ids) + item, n_systems)
 
@@ -139,7 +144,7 @@ def _sort_rows(scores: pd.DataFrame, key: np.ndarray) -> tuple[np.ndarray, np.nd
     repeat = sorted_codes(scores["repeat"]) if "repeat" in scores else np.zeros_like(key)
     full_key = key * (repeat.max(initial=0) + 1) + repeat
     if (full_key[1:] > full_key[:-1]).all():
-        return np.arange(len(key)), _run_starts(key)
+        return np.arange(len(key)), run_starts(key)
     order = np.argsort(full_key)
     if (twice := np.diff(full_key[order]) == 0).any():
         row = scores.iloc[order[twice.argmax()]]
@@ -147,13 +152,7 @@ def _sort_rows(scores: pd.DataFrame, key: np.ndarray) -> tuple[np.ndarray, np.nd
             f"system '{row['system']}' has two rows for item '{row['item_id']}'; "
             "number repeated runs in a 'repeat' column, or name what parts them in by="
         )
-    return order, _run_starts(key[order])
-
-
-def _run_starts(codes: np.ndarray) -> np.ndarray:
-    starts = np.ones(len(codes), bool)
-    starts[1:] = codes[1:] != codes[:-1]
-    return np.flatnonzero(starts)
+    return order, run_starts(key[order])
 
 
 def _nan_means(values: np.ndarray, starts: np.ndarray) -> np.ndarray:

@@ -6,8 +6,8 @@ import pandas as pd
 from ..options import Interval
 from .blocks import split_scores
 from .columns import Bounds, Names
-from .intervals import interval_columns
-from .pairs import pair_up
+from .intervals import Choice, interval_columns
+from .pairs import Pairs, pair_up
 from .significance import holm_levels, sign_flip_p, significance_level, verdicts
 
 
@@ -63,7 +63,11 @@ def compare(
     0      a        b       1.0     6  0.03125     True
     """
     options = Interval(method, confidence_level, n_resamples, seed)
-    pairs = pair_up(split_scores(scores, metrics, by, bounds), baseline)
+    return compare_pairs(pair_up(split_scores(scores, metrics, by, bounds), baseline), options)
+
+
+def compare_pairs(pairs: Pairs, options: Interval, only: Choice | None = None) -> pd.DataFrame:
+    """The rows of ``compare``. Those that ``only`` leaves out get no interval and no finding."""
     samples = []
     wins, losses, disagreeing = np.zeros((3, len(pairs.metric)), int)
     p_values = np.zeros(len(pairs.metric))
@@ -74,7 +78,7 @@ def compare(
         disagreeing[row] = sample.counts @ (sample.totals != 0)
         p_values[row] = sign_flip_p(sample)
 
-    columns = interval_columns(samples, options)
+    columns = interval_columns(samples, options, only)
     alpha = significance_level(options.confidence_level)
     tested = verdicts(p_values, pairs.family, columns, alpha)
     n_items, methods = columns.pop("n_items"), columns.pop("method")

@@ -1,6 +1,6 @@
 """Intervals for the means of samples: exact where that is possible, resampled elsewhere."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
@@ -10,23 +10,32 @@ from .binomial import count_interval
 from .resampling import draw_means
 from .samples import Sample
 
+Choice = Callable[[np.ndarray], np.ndarray]
 
-def interval_columns(samples: Sequence[Sample], options: Interval) -> dict[str, np.ndarray]:
-    """``estimate``, ``conf_low``, ``conf_high``, ``n_items`` and ``method`` for each sample."""
+
+def interval_columns(
+    samples: Sequence[Sample], options: Interval, only: Choice | None = None
+) -> dict[str, np.ndarray]:
+    """``estimate``, ``conf_low``, ``conf_high``, ``n_items`` and ``method`` for each sample.
+
+    ``only`` takes the means, and marks those that need an interval.
+    """
+    mean = np.array([sample.mean for sample in samples])
+    wanted = ~np.isnan(mean) if only is None else only(mean)
     ends = np.full((len(samples), 2), np.nan)
     # Among many systems, many samples are alike. Each is worked out once.
     alike: dict[object, tuple[Sample, list[tuple[int, int]]]] = {}
     for row, sample in enumerate(samples):
-        if sample.n_sources:
+        if wanted[row]:
             sample, sign = _oriented(sample)
             alike.setdefault(sample.identity, (sample, []))[1].append((row, sign))
     distinct = list(alike.values())
     for position, found in _ends([sample for sample, _ in distinct], options):
         sample, rows = distinct[position]
+        low, high = (min(max(end, sample.bounds[0]), sample.bounds[1]) for end in found.tolist())
         for row, sign in rows:
-            ends[row] = _restored(found.clip(*sample.bounds), sign)
+            ends[row] = _restored(low, high, sign)
 
-    mean = np.array([sample.mean for sample in samples])
     return {
         "estimate": mean,
         "conf_low": np.minimum(ends[:, 0], mean) + 0.0,  # adding zero turns −0 into 0
@@ -88,6 +97,7 @@ def _oriented(sample: Sample) -> tuple[Sample, int]:
     return (opposite, -1) if ours < theirs else (sample, int(ours != theirs))
 
 
-def _restored(ends: np.ndarray, sign: int) -> np.ndarray:
-    mirrored = -ends[::-1]
-    return (ends + mirrored) / 2 if sign == 0 else ends if sign > 0 else mirrored
+def _restored(low: float, high: float, sign: int) -> tuple[float, float]:
+    if sign == 0:
+        return (low - high) / 2, (high - low) / 2
+    return (low, high) if sign > 0 else (-high, -low)

@@ -39,7 +39,7 @@ class Sample:
         """Equal for samples with the same sources, whose intervals and tests are the same."""
         return self.totals.tobytes(), self.sizes.tobytes(), self.counts.tobytes(), self.bounds
 
-    @property
+    @cached_property
     def variance_of_mean(self) -> float:
         """The cluster-robust estimate; infinite with one source."""
         n, residuals = self.n_sources, self.totals - self.mean * self.sizes
@@ -60,6 +60,13 @@ class Sample:
         return replace(self, mean=-self.mean, totals=-self.totals[order], counts=self.counts[order])
 
 
+def run_starts(values: np.ndarray) -> np.ndarray:
+    """Where each stretch of equal values starts."""
+    starts = np.ones(len(values), bool)
+    starts[1:] = values[1:] != values[:-1]
+    return starts.nonzero()[0]
+
+
 def summarise(
     values: np.ndarray, sources: np.ndarray | None, bounds: tuple[float, float]
 ) -> Sample:
@@ -73,7 +80,7 @@ def summarise(
     # Gains and losses are summed apart, each from the smallest up. Then row order changes no bit,
     # and opposite differences give exactly opposite sums.
     ordered = np.sort(values)
-    lowest, highest = ordered[[0, -1]].tolist()
+    lowest, highest = float(ordered[0]), float(ordered[-1])
     largest = max(-lowest, highest)
     decimals = min(_DIGITS - math.ceil(math.log10(largest or 1)), 300)
     total = ordered[ordered > 0].sum() + ordered[::-1][ordered[::-1] < 0].sum()
@@ -81,8 +88,9 @@ def summarise(
     if abs(mean) < largest * 10.0**-_DIGITS:
         mean = 0.0  # gains and losses that cancel must not leave a sign behind
     if sources is None:
-        totals, counts = np.unique(ordered.round(decimals), return_counts=True)
-        return Sample(mean, totals, np.ones_like(counts), counts, bounds)
+        starts = run_starts(ordered := ordered.round(decimals))
+        counts = np.concatenate([starts[1:], [len(values)]]) - starts
+        return Sample(mean, ordered[starts], np.ones_like(counts), counts, bounds)
 
     order = np.argsort(np.abs(values))
     values, sources, sizes = values[order], sources[order], np.bincount(sources)

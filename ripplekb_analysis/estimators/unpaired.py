@@ -15,16 +15,14 @@ from .significance import lattice_spacing, saddlepoint_tail
 _MOST_SUBSETS = 2**18
 
 
-def difference_intervals(
-    firsts: Sequence[Sample], seconds: Sequence[Sample], options: Interval
-) -> np.ndarray:
+def difference_intervals(pairs: Sequence[tuple[Sample, Sample]], options: Interval) -> np.ndarray:
     """The ends of the interval for each first mean minus its second, resampled independently."""
-    ends = np.empty((len(firsts), 2))
+    ends = np.empty((len(pairs), 2))
     step = batch_size(options.n_resamples)
-    for start in range(0, len(firsts), step):
-        batch = slice(start, start + step)
-        ours = dict(draw_means(firsts[batch], options))
-        for row, theirs in draw_means(seconds[batch], options, stream=1):
+    for start in range(0, len(pairs), step):
+        firsts, seconds = zip(*pairs[start : start + step], strict=True)
+        ours = dict(draw_means(firsts, options))
+        for row, theirs in draw_means(seconds, options, stream=1):
             # Shifting by one draw sets the two pseudo-sources at opposite bounds.
             ends[start + row] = central(ours[row] - np.roll(theirs, 1), options.confidence_level)
     return ends

@@ -13,7 +13,7 @@ from ..items import Answer
 from ..scoring import parse_run
 from ..scoring.missing import settled_run
 from ..scoring.parsers import parse_answer
-from ..study import Key, Study
+from ..study import Key, Study, check_study
 from .atomic import atomic_path, write_text
 from .folders import check_name, listed_files, stem
 from .jsonl import encode_line, write_jsonl
@@ -26,6 +26,7 @@ _LONGEST_REPLY = MAX_LINE_BYTES // 16  # characters, each of which may take 12 b
 
 def raw_answers(study: Study, system: str) -> Iterator[Answer]:
     """A system's whole answers to the study's items, read again."""
+    check_study(study)
     if system not in study.systems:
         raise unknown_name("system", system, study.systems)
     reread = study.runs[system].reread if study.runs else None

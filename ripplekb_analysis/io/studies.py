@@ -80,26 +80,36 @@ def load(
     tomls = [toml] if toml and toml.is_file() else []
     description, described = read_study_toml(tomls[0]) if tomls else ("", {})
     if found.key is None:
-        loaded = _load_tables(found, options, described)
+        read = _load_tables(found, options, described)
     else:
-        loaded = _load_runs(found, renaming, options, described)
+        read = _load_runs(found, renaming, options, described)
 
     notes = [
         f"{FILE_NAME} describes {name!r}, which has no run."
         for name in described
         if runs is None and found.path == found.folder
-        if name not in loaded.system_info and name not in loaded.unscored
+        if name not in read.system_info and name not in read.unscored
     ]
     given = {name: value for name, value in vars(options).items() if value != LOADING[name].default}
     paths = [(name, str(part)) for name, part in found.given if isinstance(part, Path)]
     again = {name: path for name, path in paths if name} or [path for _, path in paths] or None
     return replace(
-        loaded,
-        files=(*loaded.files, *found.review, *tomls),
+        read,
+        files=(*read.files, *found.review, *tomls),
         description=description,
-        load_notes=(*loaded.load_notes, *notes),
+        load_notes=(*read.load_notes, *notes),
         loaded_with={"runs": again, **given},
     )
+
+
+def loaded(study: Any, runs: Any = None, **options: Any) -> Study:
+    """A study that is loaded already, or else what ``load`` makes of the arguments."""
+    if not isinstance(study, Study):
+        return load(study, runs, **options)
+    if runs is not None or Loading(**options) != Loading():
+        names = ", ".join(["runs", *LOADING])
+        raise InputError(f"this study is already loaded, so give rk.load any of: {names}")
+    return study
 
 
 def _study(path: Path | None, sources: list[Any], **parts: Any) -> Study:

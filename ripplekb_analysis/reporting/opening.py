@@ -84,7 +84,7 @@ def system_lines(subject: Subject) -> dict[str, tuple[str, str]]:
 def _extent(study: Study, name: str, told: bool) -> list[str]:
     if study.table is None:
         rows = study.runs[name].answers
-        kind = "replies" if rows["has_text"].any() else "rankings"
+        kind = "replies" if name in study.replying_systems else "rankings"
     else:
         rows, kind = study.table[study.table["system"] == name], "scores"
     n_items, n_all = study.coverage.at[name, "n_items"], len(study.key.items)

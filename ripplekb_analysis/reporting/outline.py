@@ -82,11 +82,6 @@ class Outline:
         return [block.content for section in self.sections for block in section.of("caveat")]
 
 
-def caption(title: str, notes: Iterable[str]) -> str:
-    """A figure's title and notes as running text."""
-    return " ".join([title if title.endswith((".", "?")) else f"{title}.", *notes])
-
-
 def read_outline(notebooks: Iterable[Any]) -> Outline:
     """A ``#`` or ``##`` heading starts a section, which the cell's tag ``closed`` closes.
 

@@ -3,6 +3,7 @@
 from base64 import b64decode, b64encode
 from collections.abc import Container, Iterable
 from dataclasses import replace
+from functools import reduce
 from io import BytesIO
 from pathlib import Path
 
@@ -45,7 +46,7 @@ def render_page(outline: Outline, subject: Subject, manifest: Manifest) -> str:
         version=manifest["versions"][manifest["generator"]],
         n_systems=len(real),
         definitions=opening.definitions(subject),
-        findings=findings,
+        findings={_without(outline.caveats, text): at for text, at in findings.items()},
         caveats=outline.caveats,
         limits=opening.limits(study),
         systems=real[:_MOST_SYSTEMS],
@@ -61,6 +62,11 @@ def render_page(outline: Outline, subject: Subject, manifest: Manifest) -> str:
         counted=counted,
         listed=listed,
     )
+
+
+def _without(caveats: Iterable[str], finding: str) -> str:
+    """A finding without a caveat that the opening states anyway."""
+    return reduce(str.removeprefix, caveats, finding).strip() or finding
 
 
 def _in_256_colours(png: str) -> str:

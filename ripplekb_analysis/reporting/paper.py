@@ -3,8 +3,9 @@
 from string import Template
 
 from ..views.render.latex import prose
+from ..views.render.titles import Caption
 from .opening import definitions, limits
-from .outline import Block, Outline, caption
+from .outline import Block, Outline
 from .subject import Subject
 
 _SPECIAL = {"%": "percent", "#": "hash", "~": "tilde", "{": "left_brace", "}": "right_brace"}
@@ -66,6 +67,6 @@ def _figure(block: Block, folder: str) -> str:
         kind="figure*" if block.wide else "figure",
         where="tp" if block.wide else "htbp",
         file=f"../../figures/{folder}/{block.name}.pdf".translate(_IN_PATHS),
-        caption=prose(caption(block.title, block.notes)),
+        caption=Caption(block.title, tuple(block.notes)).to_latex(),
         label=rf"\label{{fig:{block.name}}}" if block.name.isidentifier() else "",
     )

@@ -23,10 +23,11 @@ from ..options import INTERVAL
 from ..study import Study
 from ..views.questions import question
 from ..views.render.picture import take_picture
+from ..views.render.titles import Caption
 from .failed_item import failed_item
 from .kernels import DRAFT, STUDY
 from .manifest import make_manifest
-from .outline import METADATA_KEY, MOST_ROWS, caption
+from .outline import METADATA_KEY, MOST_ROWS
 from .parameters import read_parameters
 from .publishing import add
 from .settings import check_settings
@@ -136,7 +137,7 @@ class Session:
             min_width=picture.min_width,
             **place,
         )
-        _say(caption(picture.title, picture.notes), "aside")
+        _say(str(Caption(picture.title, picture.notes)), "aside")
 
     def findings(self, sentences: str | Iterable[str], key: bool = False) -> None:
         """Show sentences. The weightiest open ``report.html``, and with ``key`` these do too."""

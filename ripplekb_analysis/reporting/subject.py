@@ -15,7 +15,8 @@ import pandas as pd
 from .. import io
 from ..errors import NO_RUNS, InputError
 from ..io.folders import EXAMPLES, stem
-from ..options import DEFAULT_BUDGET, LOADING, SCORING, Loading, Scoring, fixed_k
+from ..io.studies import loaded
+from ..options import DEFAULT_BUDGET, LOADING, SCORING, Scoring, fixed_k
 from ..scoring import score
 from ..study import Study
 from .settings import DEFAULTS, check_settings
@@ -55,11 +56,7 @@ class Subject:
         loading = {name: settings[name] for name in LOADING}
         if as_paths:
             return cls(io.load(settings["study"], settings["runs"], **loading), settings)
-        if not isinstance(study, Study):
-            study = io.load(study, runs, **loading)
-        elif runs is not None or loading != vars(Loading()):
-            names = ", ".join(["runs", *loading])
-            raise InputError(f"this study is already loaded, so give rk.load any of: {names}")
+        study = loaded(study, runs, **loading)
         files = study.loaded_with.get("runs")
         # If an executed notebook is run again, it must not take another study for this one.
         path = "<in memory>" if study.in_memory else study.path

@@ -1,13 +1,12 @@
 """What stands within the cutoff, for every answer of a study at once."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from ..errors import NO_RUNS, InputError, UnsupportedError
+from ..errors import NO_RUNS, InputError
 from ..options import Scoring
 from ..status import STATUS_NAMES, Status
 from ..study import Study
@@ -29,10 +28,8 @@ class Prefix:
     rank: np.ndarray  # per unit: infinite if absent or unreadable
 
     @classmethod
-    def of(cls, study: Study, scoring: Scoring, analysis: str = "This analysis") -> "Prefix":
-        """Lay out a study that has rankings; ``analysis`` names the caller in the refusal."""
-        if study.table is not None:
-            raise UnsupportedError(f"{analysis} needs rankings, which a scored table lacks.")
+    def of(cls, study: Study, scoring: Scoring) -> "Prefix":
+        """Lay out a study that has rankings."""
         if not study.runs:
             raise InputError(NO_RUNS, study.path)
         item, status = (_stacked(study, name) for name in ("item", scoring.parser))
@@ -49,7 +46,7 @@ class Prefix:
     @cached_property
     def cutoff(self) -> np.ndarray:
         """How many entries are read, per answer."""
-        return cutoffs(self.study.key.items["n_affected"], self.scoring)[self.item]
+        return cutoffs(self.study.key.sizes, self.scoring)[self.item]
 
     @cached_property
     def n_repeats(self) -> np.ndarray:
@@ -65,11 +62,15 @@ class Prefix:
     @cached_property
     def found(self) -> np.ndarray:
         """Whether each unit stands within the cutoff."""
-        return self.rank <= self.spread(self.cutoff)
+        return self.within(self.scoring)
+
+    def within(self, scoring: Scoring) -> np.ndarray:
+        """The same for another cutoff."""
+        return self.rank <= self.spread(cutoffs(self.study.key.sizes, scoring)[self.item])
 
     @cached_property
-    def _starts(self) -> np.ndarray:
-        return np.cumsum(self.n_affected) - self.n_affected
+    def _answer(self) -> np.ndarray:
+        return self.spread(np.arange(len(self.item)))
 
     @cached_property
     def key_rows(self) -> np.ndarray:
@@ -86,12 +87,16 @@ class Prefix:
 
     def total(self, per_unit: np.ndarray) -> np.ndarray:
         """Sum each answer's units."""
-        return np.add.reduceat(per_unit, self._starts, dtype=float)
+        return np.bincount(self._answer, per_unit)
 
     def share(self, part: np.ndarray, weight: np.ndarray) -> np.ndarray:
         """Per answer, the sum of ``part`` over the sum of ``weight``; NaN for no weight."""
         with np.errstate(invalid="ignore"):
             return self.total(part) / self.total(weight)
+
+    def share_of(self, marked: np.ndarray, chosen: np.ndarray) -> np.ndarray:
+        """Per answer, the share of the chosen units that are marked."""
+        return self.share(marked & chosen, chosen)
 
     def keys(self) -> pd.DataFrame:
         """The scores frame's keys, settings, marks and status."""
@@ -125,18 +130,6 @@ class Prefix:
             "edited_found": self.total(self.found * edited),
             "downstream_recall": self.share(self.found * (1 - edited), 1 - edited),
         }
-
-    def at_each(self, scorings: Sequence[Scoring]) -> pd.DataFrame:
-        """The keys, recall and completion at each of several cutoffs."""
-        others = [replace(self, scoring=scoring) for scoring in scorings]
-        recall = np.concatenate([self.total(one.found) / self.n_affected for one in others])
-        keys = self.keys().iloc[np.tile(np.arange(len(self.item)), len(others))]
-        return keys.assign(
-            budget=np.repeat([float(one.budget or np.nan) for one in scorings], len(self.item)),
-            cutoff=np.concatenate([one.cutoff for one in others]),
-            recall=recall,
-            complete=recall == 1,
-        )
 
     @cached_property
     def _numbers(self) -> np.ndarray:
@@ -188,7 +181,9 @@ class Prefix:
 
     def completion_depth(self) -> np.ndarray:
         """The rank of each answer's last affected unit."""
-        return np.maximum.reduceat(self.rank, self._starts).astype(float)
+        return np.maximum.reduceat(self.rank, np.cumsum(self.n_affected) - self.n_affected).astype(
+            float
+        )
 
     def with_edit_pinned(self) -> "Prefix":
         """The same rankings with the edited unit moved, or added, to the top."""

@@ -37,8 +37,7 @@ def answer_key(items: Sequence[Item]) -> Key:
         texts = {unit.unit_id: unit.text for part in item.documents for unit in part.units}
         hops: dict[str, float] = {**item.hops()}
         hops |= {unit_id: nan for unit_id in item.affected or () if unit_id not in hops}
-        source = item.source_id or item.item_id
-        item_rows.append((item.item_id, source, partition, len(hops), len(texts) or nan))
+        item_rows.append((item.item_id, item.source, partition, len(hops), len(texts) or nan))
         for unit_id, distance in hops.items():
             text = texts.get(unit_id)
             edited = float(distance == 0) if item.edit else nan

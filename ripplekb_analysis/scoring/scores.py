@@ -2,9 +2,9 @@
 
 import pandas as pd
 
-from ..errors import InputError, UnsupportedError
+from ..errors import UnsupportedError
 from ..options import Scoring, fixed_k
-from ..study import Study
+from ..study import Study, check_study
 from .prefix import Prefix
 
 
@@ -32,8 +32,7 @@ def score(
         A row per system, item and repeat. An unreadable answer scores zero; ``load``'s
         ``missing`` decides about absent ones.
     """
-    if not isinstance(study, Study):
-        raise InputError(f"expected a study from load(), not {type(study).__name__}")
+    check_study(study)
     scoring = Scoring(budget, k, parser)
     if study.table is not None:
         return _stored_rows(study.name, study.table, scoring, budget is None and k is None)

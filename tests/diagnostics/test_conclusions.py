@@ -349,3 +349,11 @@ def test_shared_tests_follow_the_options(study_of):
     diagnostics.fragility(study)
     pd.testing.assert_frame_equal(diagnostics.reversals(study), first)
     assert first["firm"][0] and not diagnostics.reversals(study, confidence_level=0.9999)["firm"][0]
+
+
+def test_power_of_a_perfect_system_on_sources_of_uneven_size():
+    scores = pd.DataFrame({"system": "a", "item_id": range(61), "complete": 1})
+    study = rk.load(scores.assign(source_id=scores["item_id"] // 2))
+    (row,) = rk.diagnostics.power(study, difference=0.2).to_dict("records")
+    # The rival's 0/1 scores of mean 0.8 have a standard deviation of 0.4, on 31 sources.
+    assert row["power"] == pytest.approx(TTestPower().power(0.2 / 0.4, 31, 0.05), abs=1e-4)

@@ -72,10 +72,10 @@ def test_interval_treats_the_two_samples_as_independent():
         method="percentile",
         random_state=0,
     )
-    ours = difference_intervals([sample(values)], [sample(values)], Interval("percentile"))[0]
+    ours = difference_intervals([(sample(values), sample(values))], Interval("percentile"))[0]
     assert ours == pytest.approx(theirs.confidence_interval, abs=0.15 * theirs.standard_error)
 
 
 def test_interval_has_width_when_nothing_completes():
-    ours = difference_intervals([sample([0] * 30)], [sample([0] * 90)], Interval())[0]
+    ours = difference_intervals([(sample([0] * 30), sample([0] * 90))], Interval())[0]
     assert ours == pytest.approx([0.05 ** (1 / 90) - 1, 1 - 0.05 ** (1 / 30)], rel=0.07)

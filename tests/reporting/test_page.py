@@ -131,3 +131,10 @@ def test_a_systems_line_tells_how_it_ran_but_not_where(study):
     )
     lines = dict(system_lines(Subject.load({"study": study})).values())
     assert lines == {"Mine": "model m-1; temperature 0.0", "s01": "saved replies for 10 items"}
+
+
+def test_the_opening_does_not_repeat_a_caveat_inside_a_finding(page):
+    findings = shown("findings", sentences=[("Names solve it. The items fail.", 1.5)], name="audit")
+    html = page(heading("Audit", "closed"), findings, shown("caveat", content="Names solve it."))
+    opening = html[: html.index("About Audit")]
+    assert opening.count("Names solve it.") == 1 and "The items fail." in opening

@@ -95,3 +95,14 @@ def test_a_run_without_a_score_is_named_with_its_cause(study):
     table, told = (view.headline(estimates, study=study) for view in (rk.tables, rk.findings))
     assert table.notes[-1] == "Not scored: down (every request failed)."
     assert told[-1] == table.notes[-1] and told[-1].weight > 1
+
+
+@pytest.mark.parametrize(
+    "name", ["headline", "comparisons", "recovery_by_hops", "breakdown", "power"]
+)
+def test_a_study_does_not_speak_for_scores_that_were_filtered(study, name):
+    (record,) = (record for record in OF_SYSTEMS if record.name == name)
+    whole = record.table(answer(record, study), study=study).notes
+    assert {"Items of the development and report partitions.", ZERO} <= {*whole}
+    notes = record.table(answer(record, study.select(partitions="report")), study=study).notes
+    assert not any(note.startswith(("Items of", "Absent")) for note in notes)

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 import ripplekb_analysis as rk
+from tests.studies import five_sentence_item
 from tests.views.catalogue import estimates, hand_worked_study, marked_results, names_in
 
 
@@ -74,8 +75,55 @@ def test_ranks_name_a_leader_only_if_the_tests_do():
 def test_ranks_say_when_no_system_is_told_from_another():
     assert told("ranks", scored(a=first(17), b=first(16), c=first(15)))[0] == (
         "On 30 items, a has the top observed completion, 57%, but paired tests tell no two systems "
-        "apart; the last is c at 50%."
+        "apart; the lowest is 50%, for c."
     )
+    tied = told("ranks", scored(a=first(17), b=first(15), c=first(15)))[0]
+    assert tied.endswith("the lowest is 50%, for c and b.")
+
+
+def test_a_system_without_recall_is_not_said_to_trail_in_it():
+    scores = rk.score(scored(a=first(27), b=first(15), c=first(0)))
+    study = rk.load(scores.assign(recall=scores["recall"].mask(scores["system"] == "a")))
+    assert "ahead of every other system that has such a score." in told("ranks", study)[1]
+
+
+def test_too_few_sources_are_not_called_too_few_items():
+    scores = rk.score(scored(a=first(30), b=first(0)))
+    study = rk.load(scores.assign(source_id=scores["item_id"].astype(int) % 4))
+    assert "So few sources differ that" in compared(study)[0]
+    assert "with so few sources" in told("power", study)[0]
+
+
+def test_pinning_says_where_it_could_do_nothing():
+    key = [
+        {"item_id": at, "affected": [*"ed"], "edit": "e" if at < 10 else None} for at in range(40)
+    ]
+    study = rk.load(key, runs={"m": {at: ["d"] for at in range(40)}})
+    moved, rest = told("pinned", study)
+    assert "from 0% to 25% in completion" in moved
+    assert rest == "Nothing is pinned on the 30 items with no edited sentence named."
+
+
+def test_a_pilot_is_no_end_of_the_range_of_costs():
+    key = {at: ["a"] for at in range(20)}
+    lines = [
+        {"item_id": at, "ranking": ["a" if at < 5 else "x"], "output_tokens": 10} for at in key
+    ]
+    study = rk.load(key, runs={"whole": lines, "pilot": lines[:5]})
+    assert told("token_cost", study) == ["A completed item costs 40 output tokens with whole."]
+
+
+def test_fences_that_cost_only_recall_are_not_said_to_cost_nothing():
+    fenced = '```json\n{"ranking": [{"unit_id": "a", "text": ""}]}\n```'
+    claims = rk.diagnostics.claims(rk.load({"q": [*"ab"]}, runs={"m": {"q": fenced}}))
+    assert "No completion lost, but recall: up to 0.5 (m)." in {*claims["computed"]}
+
+
+def test_a_key_of_other_sizes_than_the_recipes_raises_no_alarm():
+    bare = rk.benchmark.audit(rk.load({"q": [*"ab"]}))
+    assert {*bare["verdict"]} == {"not checked"}
+    verdict = rk.findings.audit(rk.benchmark.audit(rk.load([five_sentence_item()])))[0]
+    assert "“4 to 7 affected units”" in verdict and verdict.weight == 0
 
 
 def test_ranks_give_intervals_and_leave_a_partial_run_apart():

@@ -10,7 +10,7 @@ from ...items import Item
 from ...options import Scoring
 from ...scoring.prefix import cutoffs
 from ..criteria import CRITERIA, EDITIONS
-from .mentions import Tree, construction_of, named_in_rules, named_in_text, rules_of
+from .mentions import Tree, named_in_rules, named_in_text, rules_of
 from .openings import opens_with_entity
 from .results import TOLERANCE, Result, share_verdict
 from .words import Words
@@ -21,7 +21,7 @@ class Candidates:
 
     def __init__(self, items: Sequence[Item]) -> None:
         self.items = items
-        self.sources = [item.source_id or item.item_id for item in items]
+        self.sources = [item.source for item in items]
         by_item = [item.units() for item in items]
         self.unit_ids = [unit.unit_id for units in by_item for unit in units]
         self.texts = [unit.text or "" for units in by_item for unit in units]
@@ -93,7 +93,7 @@ class Evidence:
     """A study's items, handed to each check as far as they have what it needs."""
 
     def __init__(self, items: Sequence[Item]) -> None:
-        is_hard = items and all(construction_of(item).get("edition") == "hard" for item in items)
+        is_hard = items and all(item.built.get("edition") == "hard" for item in items)
         self.edition = "hard" if is_hard else "recipe"
         self.criteria = EDITIONS[self.edition]
         self._items = [item for item in items if item.units()]

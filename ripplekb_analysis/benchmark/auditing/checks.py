@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from ...study import Study
+from ...study import Study, check_study
 from ..criteria import CRITERIA, SHA256
 from ..generator.construction import rule_checks, rule_descriptions
 from .candidates import Evidence
@@ -34,6 +34,7 @@ def audit(study: Study) -> pd.DataFrame:
         "inconclusive" (above the limit, in a study too small to tell), "known shortcut" (following
         names is above the limit, which the recipe cannot prevent), "off target" or "not checked".
     """
+    check_study(study)
     evidence = Evidence(study.items)
     groups = {
         "shortcut": [

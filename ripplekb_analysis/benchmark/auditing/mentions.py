@@ -1,6 +1,6 @@
 """Which units mention which, and the tree in which they hang from the edited sentence."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -69,16 +69,11 @@ def named_in_text(texts: list[str], edited: int) -> Tree:
     return Tree(edited, links)
 
 
-def construction_of(item: Item) -> Mapping[str, Any]:
-    """The record of how an item was built. Another tool may use that field for something else."""
-    return item.construction if isinstance(item.construction, Mapping) else {}
-
-
 def rules_of(item: Item) -> list[tuple[str, list[int]]]:
     """Each unit's kind of rule and the positions of its inputs."""
     position = {unit.unit_id: at for at, unit in enumerate(item.units())}
     try:
-        rules = [construction_of(item)["rules"].get(unit_id, {"op": ""}) for unit_id in position]
+        rules = [item.built["rules"].get(unit_id, {"op": ""}) for unit_id in position]
         return [(str(r["op"]), [position[one] for one in r.get("inputs", ())]) for r in rules]
     except (AttributeError, KeyError, TypeError):  # a damaged record fails a construction rule
         return [("", [])] * len(position)

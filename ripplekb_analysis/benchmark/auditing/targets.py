@@ -9,7 +9,6 @@ from ... import diagnostics
 from ...errors import UnsupportedError
 from ...study import Study
 from .concentration import commonest
-from .mentions import construction_of
 from .results import OFF_TARGET, PASS, TOLERANCE, Result
 
 
@@ -31,8 +30,7 @@ def check_targets(study: Study, criteria: dict[str, Any]) -> Iterator[Result]:
 
     kinds = Result("measure_kinds", "Kinds of measure", lower_limit=targets["min_measure_kinds"])
     share = Result("measure_share", "Commonest measure", upper_limit=targets["max_measure_share"])
-    built = map(construction_of, study.items)
-    if measures := [str(fields["measure"]) for fields in built if "measure" in fields]:
+    if measures := [str(item.built["measure"]) for item in study.items if "measure" in item.built]:
         yield _judged(kinds, len(set(measures)), len(measures))
         yield _judged(share, commonest(measures, "measure")[0], len(measures))
     else:

@@ -10,7 +10,7 @@ from msgspec import ValidationError, convert
 
 from ...items import Item
 from ...scoring import numeric_spans
-from ...study import Study
+from ...study import Study, check_study
 from ..criteria import EDITIONS
 from .rules import Construction, Rule, Value, evaluate, reached
 
@@ -164,7 +164,7 @@ _CHECKS: dict[str, tuple[str, Callable[[_Parts], str | None]]] = {
     ),
     "affected": (
         "{affected[0]} to {affected[1]} affected units",
-        lambda parts: _in_range(parts.limits["affected"], len(parts.affected)),
+        lambda parts: _in_range(parts.limits["affected"], len(parts.affected) * bool(parts.units)),
     ),
     "hops": ("At most {max_hops} hops from the edit", _hops),
     "across_documents": ("The affected units span documents", _across_documents),
@@ -202,7 +202,7 @@ def item_problems(item: Item, construction: Construction) -> dict[str, str]:
 
 def _construction_of(item: Item) -> Construction | None:
     """None stands for a damaged one. Another tool may use the field for something else."""
-    if not isinstance(item.construction, dict) or "rules" not in item.construction:
+    if "rules" not in item.built:
         return Construction()
     try:
         return convert(item.construction, Construction)
@@ -212,8 +212,9 @@ def _construction_of(item: Item) -> Construction | None:
 
 def rule_checks(study: Study) -> Iterator[tuple[str, str, str]]:
     """Each check that can be made, as item id, rule and problem ("" if there is none)."""
+    check_study(study)
     constructions = [_construction_of(item) for item in study.items]
-    records = Counter(item.source_id or item.item_id for item in study.items)
+    records = Counter(item.source for item in study.items)
     subjects = Counter(one.subject for one in constructions if one)
     for item, construction in zip(study.items, constructions, strict=True):
         if construction is None:
@@ -222,7 +223,7 @@ def rule_checks(study: Study) -> Iterator[tuple[str, str, str]]:
         for rule, problem in item_problems(item, construction).items():
             yield item.item_id, rule, problem
         if subject := construction.subject:
-            shared = records[item.source_id or item.item_id] > 1 or subjects[subject] > 1
+            shared = records[item.source] > 1 or subjects[subject] > 1
             yield item.item_id, "own_source", "shares its record or subject" if shared else ""
 
 

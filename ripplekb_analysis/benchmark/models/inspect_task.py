@@ -36,7 +36,7 @@ def ripplekb(
             target=item.affected_ids(),
             metadata={
                 "partition": item.partition,
-                "source_id": item.source_id or item.item_id,
+                "source_id": item.source,
                 "ripplekb_seen": item.text_hash(),
             },
         )

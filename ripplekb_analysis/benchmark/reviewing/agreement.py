@@ -8,7 +8,7 @@ import pandas as pd
 
 from ...errors import UnsupportedError, unknown_name
 from ...io.folders import REVIEW_FOLDER
-from ...study import Study
+from ...study import Study, check_study
 from .blind import read_blind
 from .checking import read_check
 from .record import RECORD_FILE, OpenReview, read_review
@@ -19,6 +19,7 @@ Folder = str | PathLike[str] | None
 
 def review_folder(study: Study) -> Path:
     """Where an adjudicated study keeps its review."""
+    check_study(study)
     records = [path for path in study.files if path.match(f"{REVIEW_FOLDER}/{RECORD_FILE}")]
     if not records or not read_review(records[0]).check:
         raise UnsupportedError(

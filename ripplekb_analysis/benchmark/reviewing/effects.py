@@ -5,7 +5,7 @@ from typing import Unpack
 
 import pandas as pd
 
-from ...diagnostics.answer_values import before_and_after
+from ...diagnostics.answer_values import estimate_groups, paired_change
 from ...errors import UnsupportedError
 from ...io.folders import ORIGINAL_ITEMS
 from ...io.item_files import read_items
@@ -81,7 +81,9 @@ def both_keys(study: Study, **options: Unpack[Options]) -> pd.DataFrame:
         raise UnsupportedError("Scores under both keys need runs, which this study lacks.")
     before = score(rescored(study, answer_key(items)), **scoring)
     after = score(study, **scoring)
-    frame = before_and_after(before, after, ("original", "adjudicated"), options, SCORE_METRICS)
+    scores = paired_change(before, after, SCORE_METRICS)
+    variants = dict(zip(("original", "adjudicated", "change"), scores, strict=True))
+    frame = estimate_groups(after, "variant", variants, options)
     # A ranker that copies no text has no copy scores under either key.
     defined = frame.groupby(["system", "metric"])["n_items"].transform("max") > 0
     return frame[defined].reset_index(drop=True)

@@ -13,7 +13,7 @@ from msgspec import Struct
 from ...errors import InputError
 from ...io.atomic import write_text
 from ...items import Item
-from ...study import Study
+from ...study import Study, check_study
 from ..view import edit_description
 
 # Raise this with any change to the record or the workbooks, and keep reading the older ones.
@@ -63,6 +63,7 @@ class OpenReview:
     """A study with the review in a folder, or with the record of an earlier one."""
 
     def __init__(self, study: Study, folder: str | PathLike[str]) -> None:
+        check_study(study)
         self.study, self.folder = study, Path(folder).expanduser()
         self.record = read_review(self.folder)
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 from inspect import signature
 from os import PathLike
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Any
 
 import ipywidgets as widgets
 import pandas as pd
@@ -13,8 +13,8 @@ from matplotlib import pyplot
 
 from ...diagnostics._breakdown import breakdown, properties
 from ...errors import InputError
-from ...io import load
-from ...options import Options, check_options
+from ...io.studies import loaded
+from ...options import LOADING, check_options
 from ...study import Study
 from ..questions import QUESTIONS, question
 from ..render.picture import take_picture
@@ -35,7 +35,7 @@ def explore(
     partitions: str | Iterable[str] | None = None,
     systems: str | Iterable[str] | None = None,
     post_hoc: bool = True,
-    **options: Unpack[Options],
+    **options: Any,
 ) -> "Explorer":
     """A widget for a study's scores, diagnostics and items; end a notebook's cell with it.
 
@@ -46,12 +46,14 @@ def explore(
     partitions, systems, post_hoc
         What is selected at first, as for ``Study.select``.
     **options
-        Those of ``score`` and ``estimate``, as the controls' first values.
+        Those of ``score`` and ``estimate``, as the controls' first values; and those of ``load``.
     """
-    study = study if isinstance(study, Study) else load(study)
+    loading: dict[str, Any] = {name: value for name, value in options.items() if name in LOADING}
+    chosen = check_options({name: value for name, value in options.items() if name not in loading})
+    study = loaded(study, **loading)
     start = study.select(partitions=partitions, systems=systems)
     study.select(post_hoc=post_hoc)  # for its checks
-    return Explorer(study, start, bool(post_hoc), check_options(options))
+    return Explorer(study, start, bool(post_hoc), chosen)
 
 
 class Explorer(widgets.VBox):

@@ -133,8 +133,8 @@ def _scoring_choices(study: Study, options: Mapping[str, Any]) -> tuple[Scoring,
     """
     given = for_score(options)
     if (table := study.table) is None:
-        replies = any(run.answers["has_text"].any() for run in study.runs.values())
-        choices: list[Any] = [_BUDGETS, _FIXED_CUTOFFS, PARSERS if replies else PARSERS[:1]]
+        parsers: Any = PARSERS if study.replying_systems else PARSERS[:1]
+        choices: list[Any] = [_BUDGETS, _FIXED_CUTOFFS, parsers]
     else:
         budgets, cutoffs = table["budget"].dropna(), fixed_k(table).dropna().astype(int)
         choices = [one.unique().tolist() for one in (budgets, cutoffs, table["parser"])]

@@ -69,9 +69,10 @@ def show_item(
         ``budget``, ``k`` and ``parser``, as for ``score``.
     """
     names = named_systems(study, systems)[: 2 if systems is None else len(ascii_uppercase)]
-    keyed = study.key.items[study.key.items["item_id"] == item_id]
+    keyed = study.key.items[study.key.items["item_id"] == str(item_id)]
     if keyed.empty:
-        raise InputError(f"the selection has no item {item_id!r}")
+        raise InputError(f"the selection has no item with the id {item_id!r:.60}")
+    item_id = str(item_id)
     item = study.items[keyed.index[0]] if study.items else Item(item_id)
     roster = Roster(pd.DataFrame({"system": names}), study)
     rankings = {

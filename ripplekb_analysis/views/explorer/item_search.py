@@ -9,7 +9,7 @@ import pandas as pd
 from ...diagnostics._item_causes import CAUSES, item_causes
 from ...errors import InputError, unknown_name
 from ...scoring import score
-from ...study import Study
+from ...study import Study, check_study
 
 CONDITIONS = ("all", "first_only", "none_complete", "incomplete", *CAUSES)
 
@@ -38,6 +38,7 @@ def find_items(
     **scoring
         ``budget``, ``k`` and ``parser``, as for ``score``.
     """
+    check_study(study)
     if where not in CONDITIONS:
         raise unknown_name("condition", where, CONDITIONS)
     ids = study.key.items["item_id"]
@@ -68,9 +69,9 @@ def find_items(
 
 def named_systems(study: Study, systems: str | Sequence[str] | None) -> list[str]:
     """The systems given, in their order; by default the real ones, if there are any."""
+    check_study(study)
     if systems is None:
-        real = [name for name in study.systems if not study.system_info[name].scripted]
-        return real or study.systems
+        return study.real_systems or study.systems
     names = [systems] if isinstance(systems, str) else systems
     return [study.select(systems=name).systems[0] for name in names]  # a label will do
 

@@ -25,6 +25,7 @@ _VERDICT_NOTES = {
     "known shortcut": "Known shortcut: the post's recipe cannot prevent it, so it fails nothing.",
     "off target": "Off target: not what the edition aims at, which is no failure.",
 }
+_SIZES = ("documents", "units", "affected", "hops", "across_documents")
 _BARS = {
     "pass": "#77AADD",
     "inconclusive": "#EEDD88",
@@ -173,7 +174,9 @@ def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
         verdict = f"No {other}check of the audit fails: {wording.listed(counts)}."
     else:
         verdict = f"The items pass all {passed} {other}checks of the audit."
-    told: list[str] = [Finding(f"{caveat(frame)} {verdict}".strip(), 1.5 if failed else 0)]
+    # A study of other sizes than the recipe's is no less valid for that.
+    weight = 1.5 * any(row["check"] not in _SIZES for row in failed or ())
+    told: list[str] = [Finding(f"{caveat(frame)} {verdict}".strip(), weight)]
 
     if shortcuts := records(made[made["group"] == "shortcut"]):
         best = max(shortcuts, key=lambda row: row["value"])

@@ -107,9 +107,7 @@ def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
     sentences = []
     for group, part in frames.groups(real[real["p_adjusted"].notna()], by):
         opening = f"In {wording.metric_noun(group.pop('metric'))}{wording.at_depth(frame)},"
-        text = (
-            _some_differ(part, study, name) if part["finding"].any() else _none_differ(part, name)
-        )
+        text = (_some_differ if part["finding"].any() else _none_differ)(part, study, name)
         if tentative := int(((part["p_adjusted"] < frames.alpha(frame)) & ~part["finding"]).sum()):
             text += f" The test alone leaves {wording.counted(tentative, 'pair')} tentative."
         sentences += telling.within(group, [f"{opening} {text}"])
@@ -150,7 +148,7 @@ def _some_differ(tests: Frame, study: Study | None, name: Callable[[str], str]) 
     return f"{tally * (len(tests) > 1)}{name(leader)} is {', and '.join(parts)}."
 
 
-def _none_differ(tests: Frame, name: Callable[[str], str]) -> str:
+def _none_differ(tests: Frame, study: Study | None, name: Callable[[str], str]) -> str:
     rows = frames.records(tests)
     row, size, direction = telling.room(rows)
     upper, lower = (row["system"], row["baseline"])[:: 1 if direction == "higher" else -1]
@@ -160,5 +158,7 @@ def _none_differ(tests: Frame, name: Callable[[str], str]) -> str:
     )
     if unable := sum(not row.get("could_reject", True) for row in rows):
         which = "" if unable == len(rows) else f" for {wording.counted(unable, 'pair')}"
-        text += f" So few items differ that the test could not have rejected{which}."
+        text += (
+            f" So few {telling.sampled(study)} differ that the test could not have rejected{which}."
+        )
     return text

@@ -14,6 +14,7 @@ _NOTES = (
 QUESTION = Question(
     "copying",
     "Copying",
+    metrics=("copy_exact", "numeric_span", "numbers_missed", "numbers_altered"),
     detects=lambda frame: (frame["metric"] == "copy_exact") & (frame["estimate"] < 1),
     worth_drawing=lambda frame: frame["estimate"].between(0, 1, "neither").any(),
 )

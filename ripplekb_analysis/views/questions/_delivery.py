@@ -20,6 +20,7 @@ QUESTION = Question(
     "delivery",
     "Delivery",
     columns=(*ESTIMATE_COLUMNS, "count"),
+    metrics=STATUS_NAMES,
     detects=_lost,
     worth_drawing=lambda frame: _lost(frame).any(),
 )

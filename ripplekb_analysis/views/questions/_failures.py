@@ -16,6 +16,7 @@ QUESTION = Question(
     "failures",
     "Why incomplete",
     columns=(*ESTIMATE_COLUMNS, "count"),
+    metrics=("complete", *_CAUSES),
     worth_drawing=lambda frame: frame.loc[frame["metric"] != "complete", "count"].any(),
 )
 

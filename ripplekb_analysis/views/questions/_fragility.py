@@ -2,10 +2,13 @@
 
 from .. import render
 from ..render import pairs, wording
-from ..render.frames import CAPTION, records
+from ..render.frames import records
 from ..render.question import Axes, Frame, Question, Study, Table
+from ..render.roster import Roster
 from ..render.shapes import ITEMS, Cell, count_of, listing, p_of
 from ..render.telling import real_rows
+
+_FILLS = {"completion": "#77AADD", "recall": "#EEDD88", "reversal": "#EE8866"}
 
 QUESTION = Question(
     "fragility", "Fragility", columns=("system", "baseline", "claim", "items_to_overturn")
@@ -42,21 +45,25 @@ def table(frame: Frame, *, study: Study | None = None) -> Table:
 def figure(frame: Frame, *, study: Study | None = None, ax: Axes | None = None) -> Axes:
     """The share of items that would overturn each finding, from ``diagnostics.fragility``."""
     shown, note = pairs.first_pairs(frame.sort_values("share", kind="stable"), "most fragile")
-    shown = shown.assign(level=shown["items_to_level"] / shown["n_items"])
-    shown = pairs.against_baselines(shown, study)
-    shown[CAPTION] = [f"{wording.claim(row)}, {row[CAPTION]}" for row in records(shown)]
-    columns = {"share": "Until it is no finding", "level": "Until the lead is gone"}
-    return render.dots(
+    roster, rows = Roster(frame, study), records(shown)
+    bars = shown.assign(
+        name=[
+            f"{roster.label(row['system'])} over {roster.label(row['baseline'])}" for row in rows
+        ],
+        value=shown["share"],
+        limit=shown["items_to_level"] / shown["n_items"],
+        kind=[*map(wording.claim, rows)],
+        text=[*map(wording.count, shown["items_to_overturn"])],
+    )
+    notes = ["On the right: the number of items that would undo the finding.", note]
+    return render.bars(
         "How many items does each finding rest on?",
-        pairs.as_points(shown.drop(columns="claim").assign(metric="complete"), columns),
-        study,
+        bars,
         ax,
-        series="series",
-        axis_label="Share of items that would have to change",
-        rank_by=(),
-        signed=False,
-        margin=lambda row: wording.count(row["items_to_overturn"]),
-        notes=["On the right: the number of items that would undo the finding.", note],
+        fills=_FILLS,
+        axis_label="Items to overturn it",
+        limit_label="Lead gone",
+        notes=roster.notes(frame, notes),
     )
 
 

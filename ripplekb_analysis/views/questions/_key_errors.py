@@ -52,14 +52,10 @@ def figure(
     """Completion, or ``metric``, under simulated errors, from ``diagnostics.key_errors``."""
     frame = frames.of_metric(frame, metric)
     signed = frame["share"].fillna(0).where(frame["error"] != "edges dropped", -frame["share"])
-    shares = sorted(signed.unique())
-    ticks = {
-        float(at): f"{100 * share:+g}".replace("-", "−") if share else "0"
-        for at, share in enumerate(shares)
-    }
+    ticks = {at: f"{100 * at:+g}".replace("-", "−") if at else "0" for at in signed.unique()}
     return render.curves(
         "What if the key were wrong?",
-        frame.drop(columns=["error", "share"]).assign(place=signed.map(shares.index)),
+        frame.drop(columns=["error", "share"]).assign(place=signed),
         study,
         ax,
         x="place",

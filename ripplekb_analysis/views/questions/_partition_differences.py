@@ -88,5 +88,5 @@ def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
         f"{direction} in {row['partition']} than in {row['other']}."
     )
     if not any(rows.get("could_reject", [True])):
-        text += " With so few items the test could not have rejected."
+        text += f" With so few {telling.sampled(study)} the test could not have rejected."
     return [text]

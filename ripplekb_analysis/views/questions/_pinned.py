@@ -1,6 +1,6 @@
 """What if a tool put the edited sentence first?"""
 
-from ..render import variants
+from ..render import variants, wording
 from ..render.frames import of_metric
 from ..render.question import Axes, Frame, Question, Study, Table
 from ..render.telling import real_rows
@@ -14,11 +14,19 @@ QUESTION = Question(
 )
 
 
+def _unnamed(study: Study | None) -> list[str]:
+    n_items = sum(item.edit is None for item in study.items) if study else 0
+    items = wording.counted(n_items, "item")
+    return [f"Nothing is pinned on the {items} with no edited sentence named."] * bool(n_items)
+
+
 @QUESTION.as_table
 def table(frame: Frame, *, study: Study | None = None) -> Table:
     """Scores with the edited sentence moved to the top, from ``diagnostics.pinned``."""
     note = "A deployed tool knows which sentence was edited. Pinning it takes one of the slots."
-    return variants.table("Scores with the edited sentence pinned first", frame, study, note)
+    return variants.table(
+        "Scores with the edited sentence pinned first", frame, study, note, *_unnamed(study)
+    )
 
 
 @QUESTION.as_figure
@@ -35,4 +43,7 @@ def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
     """The largest effects of pinning."""
     real, name = real_rows(frame, study)
     told = variants.findings(real, name, "Pinning the edited sentence first", "as ranked", "pinned")
-    return [*map(str, told)]  # without weight: ``recovery`` tells of the same fault
+    return [
+        *map(str, told),
+        *_unnamed(study),
+    ]  # without weight: ``recovery`` tells of the same fault

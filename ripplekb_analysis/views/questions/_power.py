@@ -85,7 +85,8 @@ def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
     for group, part in frames.groups(real, ["metric"]):
         size = partial(wording.size, metric=group["metric"])
         noun, gaps = wording.metric_noun(group["metric"]), part["detectable"].dropna()
-        text = f"{opening}, no difference in {noun} can be detected with so few items"
+        text = f"{opening}, no difference in {noun} can be detected with so few "
+        text += telling.sampled(study)
         if len(gaps):
             text = f"{opening}, one planned test detects a difference in {noun} of "
             extent = telling.extent(gaps, size)

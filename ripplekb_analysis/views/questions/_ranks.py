@@ -48,7 +48,9 @@ def findings(
         if rows := [own[metric] for own in ranked.values() if metric in own]:
             rows.sort(key=lambda row: -round(row["estimate"], 12))
             what = wording.metric_noun(metric) + wording.at_depth(real)
-            text = _standing(rows, what, name, score)
+            others = "other system" + " on those items" * (rows[0]["n_systems"] > len(rows))
+            others += " that has such a score" * (len(rows) < len(ranked))
+            text = _standing(rows, what, others, name, score)
             if rows[0]["rank_low"] > rows[0]["best_among_peers"]:
                 apart = [name(s) for s in real["system"].unique() if s not in ranked]
                 who = "At least one of " * (len(apart) > 1) + wording.listed(apart, 3)
@@ -58,7 +60,9 @@ def findings(
     return sentences
 
 
-def _standing(rows: list[Record], what: str, name: Callable[[str], str], score: Cell) -> str:
+def _standing(
+    rows: list[Record], what: str, others: str, name: Callable[[str], str], score: Cell
+) -> str:
     """One metric's sentence about systems on the same items, whose rows start with the top one."""
     leaders = telling.level_with_first(rows)
     top, rest = rows[0], rows[len(leaders) :]
@@ -72,7 +76,6 @@ def _standing(rows: list[Record], what: str, name: Callable[[str], str], score: 
         verb = "each score" if len(rows) > 1 else "scores"
         return f"On {items}, {who} {verb} {score(top)} in {what}."
     if top["worst_among_peers"] == 1:
-        others = "other system" + " on those items" * (top["n_systems"] > len(rows))
         return (
             f"{who} leads in {what}, with {score(top)} on {items}, and paired tests put it ahead "
             f"of every {others}. Next is {told(rest[0])}."
@@ -81,8 +84,10 @@ def _standing(rows: list[Record], what: str, name: Callable[[str], str], score: 
     opening = f"On {items}, {who} {verb} the top observed {what}, {score(top)}"
     rivals = [told(row) for row in rest if row["best_among_peers"] == 1]
     if not rivals:
-        return f"{opening}, and paired tests rule out every other system as the best."
+        return f"{opening}, and paired tests rule out every {others} as the best."
     if len(rivals) == len(rest) and len(rows) > 2:
-        return f"{opening}, but paired tests tell no two systems apart; the last is {rivals[-1]}."
-    others = wording.listed(rivals, 3)
-    return f"{opening}, but paired tests name no single leader: {others} could be the best too."
+        last = wording.listed((name(r["system"]) for r in telling.level_with_first(rest[::-1])), 3)
+        lowest = f"the lowest is {score(rest[-1])}, for {last}"
+        return f"{opening}, but paired tests tell no two systems apart; {lowest}."
+    also = wording.listed(rivals, 3)
+    return f"{opening}, but paired tests name no single leader: {also} could be the best too."

@@ -9,6 +9,7 @@ from ..render.shapes import ITEMS, grid
 QUESTION = Question(
     "recovery",
     "Edit and downstream",
+    metrics=("edited_found", "downstream_recall", "edit_gap"),
     chance="diagnostics.chance",
     detects=lambda frame: (frame["metric"] == "edit_gap") & (frame["estimate"] < 0),
 )

@@ -68,7 +68,9 @@ def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
         if row["n_truncated"] > 0
     ]
     sentences = telling.first_few(sentences, "such systems")
-    finite = [row for row in systems if row["cost"] < inf]
+    # Systems that have counts for other items than the fullest do are not compared with it.
+    fullest = max(systems, key=lambda row: row["n_items"], default={}).get("item_set")
+    finite = [row for row in systems if row["cost"] < inf and row.get("item_set") == fullest]
     both = real["system"].value_counts() > 1
     costs = []
     for row in finite[:1] + finite[1:][-1:]:

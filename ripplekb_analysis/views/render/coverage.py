@@ -1,12 +1,15 @@
 """What a result covers: its partitions, and the lines and runs that it lacks."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import chain
+from typing import Any
 
 import pandas as pd
 
-from ...diagnostics.partition_roles import partitions_by_system
+from ...estimators.blocks import item_set
 from ...items import NO_PARTITION
 from ...study import Study
+from .frames import records
 from .wording import Record, counted, listed
 
 
@@ -24,9 +27,9 @@ def partial_size(systems: Mapping[str, Sequence[Record]], study: Study | None, m
     if "item_set" not in first[0]:
         return ""
     if study:
-        covered = study.coverage.reindex([*systems])
-        partial = covered["partial"].eq(True).all()
-        size, whole = covered["n_items"].max(), len(study.key.items)
+        covered = [row for name, row in _coverage(study).items() if name in systems]
+        partial = sum(row["partial"] for row in covered) == len(systems)
+        size, whole = max((row["n_items"] for row in covered), default=0), len(study.key.items)
     else:
         skipped = [total(own, "n_skipped") for own in systems.values()]
         size = total(first)
@@ -40,13 +43,14 @@ def coverage_notes(
     """The partitions that were scored, then how many lines and which runs are left out."""
     if "system" not in frame:
         return
-    scored = _scored_partitions(frame, study) if study and "partition" not in frame else []
+    covering = study if study and _is_made_from(frame, study) else None
+    scored = _scored_partitions(frame, covering) if covering and "partition" not in frame else []
     if len(scored) > 5:
         yield f"Items of {len(scored):,} partitions."
     elif scored and scored != [NO_PARTITION]:
         yield f"Items of the {listed(scored)} partition{'s' * (len(scored) > 1)}."
-    for rule, counts in _absent(frame, study).items():
-        if told := [f"{label(system)} {n:,.0f}" for system, n in counts[counts > 0].items()]:
+    for rule, counts in _absent(frame, covering).items():
+        if told := [f"{label(system)} {n:,.0f}" for system, n in counts.items() if n > 0]:
             yield f"{rule}: {listed(told)}."
     if study and study.unscored:
         yield f"Not scored: {listed(unscored(study, label), 3)}."
@@ -58,17 +62,18 @@ def unscored(study: Study, label: Callable[[str], str]) -> list[str]:
     return [f"{label(system)} ({cause})" for system, cause in causes.items()]
 
 
-def _absent(frame: pd.DataFrame, study: Study | None) -> dict[str, pd.Series]:
+def _absent(frame: pd.DataFrame, study: Study | None) -> dict[str, Any]:
     """Per rule, each system's absent lines: in the study, or as far as the frame tells."""
     zero = "Absent lines, which score zero"
     skipped = "Absent lines of partial runs, which are left out"
     if study:
-        named = {*frame["system"], *frame.get("baseline", ())}
-        covered = study.coverage[study.coverage.index.isin(named)]
+        named = {*chain(*_pairs(frame))}
+        rows = {name: row for name, row in _coverage(study).items() if name in named}
+        repeats = {name: row["n_absent_repeats"] for name, row in rows.items()}
         return {
-            zero: covered["n_absent"][~covered["partial"]],
-            skipped: covered["n_absent"][covered["partial"]],
-            "Absent repeats, which are left out": covered["n_absent_repeats"],
+            zero: {name: row["n_absent"] for name, row in rows.items() if not row["partial"]},
+            skipped: {name: row["n_absent"] for name, row in rows.items() if row["partial"]},
+            "Absent repeats, which are left out": repeats,
         }
     counts = {}
     parts = [name for name in ("partition",) if name in frame]
@@ -84,9 +89,43 @@ def _absent(frame: pd.DataFrame, study: Study | None) -> dict[str, pd.Series]:
     return counts
 
 
+def _coverage(study: Study) -> dict[str, Record]:
+    return dict(zip(study.coverage.index.tolist(), records(study.coverage), strict=True))
+
+
+def _pairs(frame: pd.DataFrame) -> set[tuple[str, str]]:
+    """Each row's system with its baseline, or else with itself."""
+    sides = frame["system"], frame.get("baseline", frame["system"])
+    return {*zip(*(side.tolist() for side in sides), strict=True)}
+
+
+def _shared(study: Study, one: str, other: str) -> set[str]:
+    return study.scored_partitions.get(one, set()) & study.scored_partitions.get(other, set())
+
+
 def _scored_partitions(frame: pd.DataFrame, study: Study) -> list[str]:
     """The partitions on which some row's system, and its baseline if it has one, was scored."""
-    ran = partitions_by_system(study)
-    pairs = {*zip(frame["system"], frame.get("baseline", frame["system"]), strict=True)}
-    scored = {name for one, other in pairs for name in ran.get(one, set()) & ran.get(other, set())}
+    scored = {name for pair in _pairs(frame) for name in _shared(study, *pair)}
     return [name for name in study.partitions if name in scored]
+
+
+def _is_made_from(frame: pd.DataFrame, study: Study) -> bool:
+    """Whether a frame has the items that the study gives it, and not those left by a filter."""
+    if "n_items" not in frame or "other" in frame or frame.empty:
+        return True
+    if "item_set" in frame:
+        hashes = pd.util.hash_array(study.key.items["item_id"].to_numpy(object), categorize=False)
+        own = (study.scored_items.get(system, slice(0)) for system in frame["system"].unique())
+        if {item_set(hashes[items]) for items in own} == {*frame["item_set"].unique()}:
+            return True
+    covered, sizes = _coverage(study), study.key.items["partition"].value_counts().to_dict()
+    expected = max(
+        min(sum(map(sizes.get, _shared(study, *pair))), *(covered[n]["n_items"] for n in pair))
+        if covered.keys() >= {*pair}
+        else 0
+        for pair in _pairs(frame)
+    )
+    if frame["n_items"].max() == expected:
+        return True
+    whose = frame.columns.intersection(["system", "baseline", "metric"]).tolist()
+    return frame.groupby(whose, observed=True)["n_items"].sum().max() == expected

@@ -21,11 +21,15 @@ CAPTION = "_caption"
 _LABELS = ("partition", "variant", "hops", "unit")
 
 
-def require(frame: pd.DataFrame, columns: Sequence[str], source: str) -> None:
-    """Refuse a frame that lacks a column, and say which function gives the right frame."""
-    lacking = [column for column in columns if column not in getattr(frame, "columns", ())]
-    if lacking:
-        raise InputError(f"the frame has no column {lacking[0]!r}; pass the result of {source}")
+def require(
+    frame: pd.DataFrame, columns: Sequence[str], metrics: Sequence[str], source: str
+) -> None:
+    """Refuse a frame that lacks a column or all the metrics, and say which function gives them."""
+    for column in columns:
+        if column not in getattr(frame, "columns", ()):
+            raise InputError(f"the frame has no column {column!r}; pass the result of {source}")
+    if metrics and len(frame) and {*metrics}.isdisjoint(frame["metric"].unique()):
+        raise InputError(f"the frame has no metric {metrics[0]!r}; pass the result of {source}")
 
 
 def records(frame: pd.DataFrame) -> list[Record]:

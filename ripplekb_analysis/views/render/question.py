@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, ForwardRef, TypeAlias, TypeVar, cast
 import pandas as pd
 
 from ...errors import UnsupportedError
-from ...study import Study
+from ...study import Study, check_study
 from .frames import ESTIMATE_COLUMNS, of_metric, require, without
 from .roster import Roster
 from .table import Table
@@ -42,6 +42,8 @@ class Question:
         Each takes that frame and ``study``. The decorators ``as_table`` and its kin set them.
     columns : list of str
         What the views need of the frame. They refuse one that lacks any.
+    metrics : list of str
+        They also refuse a frame of estimates that has none of these metrics.
     figure_name : str
         Its name in ``rk.plots``, where that is not ``name``.
     keywords : mapping
@@ -68,6 +70,7 @@ class Question:
     figure: Callable[..., Axes] | None = field(default=None, init=False)
     findings: Callable[..., list[str]] | None = field(default=None, init=False)
     columns: Sequence[str] = ESTIMATE_COLUMNS
+    metrics: Sequence[str] = ()
     figure_name: str = ""
     keywords: Mapping[str, Any] = field(default_factory=dict)
     chance: str = ""
@@ -100,9 +103,12 @@ class Question:
 
         @wraps(view)
         def checked(frame: Frame, **keywords: Any) -> Any:
-            require(frame, self.columns, self.diagnostic + given)
+            require(frame, self.columns, self.metrics, self.diagnostic + given)
+            if keywords.get("study") is not None:
+                check_study(keywords["study"])
             return view(frame, **keywords)
 
+        checked.__qualname__ = f"{self.name} {view.__name__}"  # for Python's own errors
         return cast(View, checked)
 
     @property
@@ -129,7 +135,7 @@ class Question:
             return frame
         telling = {*frame.loc[self.detects(frame), "system"]} if self.detects else set()
         kept = without(frame, scripted - telling)
-        only_controls = study and all(study.system_info[s].scripted for s in study.systems)
+        only_controls = study and not study.real_systems
         return frame if only_controls and "baseline" not in frame else kept
 
     def make_table(self, frame: Frame, study: Study | None, **extras: Any) -> Table | None:

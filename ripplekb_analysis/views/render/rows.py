@@ -284,6 +284,7 @@ def bars(
     *,
     fills: Mapping[str, str],
     axis_label: str,
+    limit_label: str = "Limit",
     mark: tuple[str, float] | None = None,
     notes: Sequence[str] = (),
 ) -> Axes:
@@ -299,10 +300,10 @@ def bars(
         key: dict[str, Artist] = {
             kind.capitalize(): Patch(color=fills[kind]) for kind in frame["kind"].unique()
         }
-        (key["Limit"],) = ax.plot(frame["limit"], rows.ys, "|", color=ink(), ms=9, mew=1.1)
+        (key[limit_label],) = ax.plot(frame["limit"], rows.ys, "|", color=ink(), ms=9, mew=1.1)
         if mark:
             key[mark[0]] = ax.axvline(mark[1], color=ink(0.6), linewidth=0.8, linestyle=DOTTED)
-        ax.set_xlim(0, 1.05 * frame[["value", "limit"]].max(axis=None))
+        ax.set_xlim(0, 1.05 * frame[["value", "limit"]].to_numpy(float).max(initial=0.05))
         rows.sheet.scale(ax.xaxis, ["complete"], axis_label)
         rows.finish(title, notes, key)
     return ax

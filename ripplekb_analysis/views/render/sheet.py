@@ -18,6 +18,7 @@ from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import ScaledTranslation
 
+from ...errors import InputError
 from ...metrics import describe
 from ...study import Study
 from . import latex, lettering
@@ -139,6 +140,8 @@ class Sheet:
     ax: Axes
 
     def __init__(self, ax: Axes | None, wide: bool = False) -> None:
+        if not isinstance(ax, Axes | None):
+            raise InputError(f"ax must be one matplotlib Axes, not {type(ax).__name__}")
         styled = FontProperties(size=mpl.rcParams["ytick.labelsize"]).get_size_in_points()
         styled *= styled != mpl.rcParamsDefault["font.size"]
         new_size = PAGE if wide or styled > 9 else COLUMN, 0

@@ -7,8 +7,9 @@ from dataclasses import dataclass, replace
 
 import pandas as pd
 
-from ...errors import unknown_name
+from ...errors import InputError, unknown_name
 from ...io.csv_text import csv_text
+from ...options import check_between
 from . import escaping
 from .latex import Row, Tabular
 
@@ -121,11 +122,17 @@ class Table:
         ``caption`` is plain text, by default the title, and ``columns`` is as for ``select``.
         ``float=False`` gives the bare tabular, and ``width`` the points to fit in another layout.
         """
+        if str(caption).endswith(".tex"):
+            raise InputError(
+                "to_latex gives text, and takes a caption first; write that text to your file"
+            )
+        if width is not None:
+            check_between("width, in points,", width, 0, 10_000)
         table = self if columns is None else self.select(columns)
         tabular = Tabular(table.header, table.rows, table._aligned(True, False), width)
         return tabular.floats(caption or self.title, label, self.notes) if float else tabular.bare()
 
-    def to_html(self, title: bool = True, notes: Sequence[str] | None = None) -> str:
+    def to_html(self, *, title: bool = True, notes: Sequence[str] | None = None) -> str:
         """A fragment that scrolls sideways under its first column. ``notes`` replaces its own."""
         header, *rows = self._escaped(html.escape)
         styles = self._aligned(

@@ -101,6 +101,11 @@ def room(rows: Iterable[Record]) -> tuple[Record, str, str]:
     return row, wording.size(far, row["metric"]), direction(far)
 
 
+def sampled(study: Study | None) -> str:
+    """What a test counts: sources, which are the items if no two share one."""
+    return "items" if study and study.key.items["source_id"].is_unique else "sources"
+
+
 def direction(difference: float) -> str:
     """The word for the sign of a difference."""
     return "higher" if difference > 0 else "lower"

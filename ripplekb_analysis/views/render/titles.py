@@ -7,6 +7,9 @@ from functools import wraps
 from inspect import Parameter, signature
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from ...errors import InputError
+from .latex import prose
+
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
@@ -20,9 +23,15 @@ class Caption(NamedTuple):
     def __str__(self) -> str:
         return " ".join([self.title + "." * (self.title[-1:] not in ".?!"), *self.notes])
 
+    def to_latex(self) -> str:
+        """The same text, escaped for a LaTeX caption."""
+        return prose(str(self))
+
 
 def caption_of(ax: Axes) -> Caption:
     """A plot's ``title`` and ``notes``; ``str`` joins them. A title set on the axes comes first."""
+    if not hasattr(ax, "get_title"):
+        raise InputError(f"expected the axes that a plot returned, not {type(ax).__name__}")
     kept = getattr(ax, "ripplekb_caption", Caption(""))
     drawn = ax.get_title() or ax.get_title("left")
     return kept._replace(title=" ".join(drawn.split())) if drawn else kept
