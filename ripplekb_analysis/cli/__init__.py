@@ -1,5 +1,6 @@
 """The ``ripplekb`` command: argument handling and nothing else."""
 
+import gc
 from importlib import import_module
 from typing import Any
 
@@ -50,3 +51,4 @@ class _Commands(click.Group):
 @click.version_option(package_name="ripplekb_analysis")
 def main() -> None:
     """Analyse RippleKB runs: does a ranking find all that an edit made stale?"""
+    gc.set_threshold(50_000)  # collecting at Python's usual pace slows work on many items

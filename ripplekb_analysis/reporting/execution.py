@@ -4,12 +4,14 @@ import re
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import closing
 from pathlib import Path
 from textwrap import indent
 from typing import Any
 
 import nbformat
 from jupyter_client.kernelspec import NATIVE_KERNEL_NAME
+from jupyter_core.utils import ensure_event_loop
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from papermill.clientwrap import PapermillNotebookClient
 from papermill.engines import NotebookExecutionManager
@@ -131,16 +133,17 @@ def execute_all(
 
     def work(kernel: Kernel) -> None:
         used = False
-        while not kernel.killed:
-            try:
-                run = waiting.popleft()
-            except IndexError:
-                return kernel.close()
-            if used and run.path.parent != NOTEBOOKS:
-                kernel.close()
-                kernel.start()
-            used = True
-            run.execute(kernel, timeout, on_cell)
+        with closing(ensure_event_loop()):  # Jupyter would leave this thread's loop open
+            while not kernel.killed:
+                try:
+                    run = waiting.popleft()
+                except IndexError:
+                    return kernel.close()
+                if used and run.path.parent != NOTEBOOKS:
+                    kernel.close()
+                    kernel.start()
+                used = True
+                run.execute(kernel, timeout, on_cell)
 
     with ThreadPoolExecutor(len(kernels)) as pool:
         try:

@@ -34,3 +34,11 @@ def test_a_partial_run_keeps_its_name_items_and_tokens(name):
     assert study.coverage["partial"].to_dict() == {"=1+1": True, "whole": False}
     scores = rk.score(study).query("system == '=1+1'")
     assert scores[["item_id", "complete", "output_tokens"]].to_numpy().tolist() == [["007", 1, 30]]
+
+
+def test_a_saved_retrieval_study_keeps_its_partitions():
+    scores = rk.score(rk.load(RELEASES[1] / "judged"))
+    assert scores[["item_id", "partition", "recall"]].to_numpy().tolist() == [
+        ["007", "report", 0.5],
+        ["NA", "development", 1],
+    ]

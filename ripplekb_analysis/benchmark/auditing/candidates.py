@@ -5,11 +5,14 @@ from functools import cached_property
 from math import nan
 
 import numpy as np
+import pandas as pd
 
 from ...items import Item
 from ...options import Scoring
 from ...scoring.prefix import cutoffs
 from ..criteria import CRITERIA, EDITIONS
+from ..lexical import content_words
+from ..view import edit_description
 from .mentions import Tree, named_in_rules, named_in_text, rules_of
 from .openings import opens_with_entity
 from .results import TOLERANCE, Result, share_verdict
@@ -39,6 +42,10 @@ class Candidates:
     @cached_property
     def words(self) -> Words:
         return Words(self.texts, self.item)
+
+    @cached_property
+    def edit_matches(self) -> pd.DataFrame:
+        return self.words.matches(content_words(edit_description(item)) for item in self.items)
 
     @cached_property
     def entity_openings(self) -> np.ndarray:

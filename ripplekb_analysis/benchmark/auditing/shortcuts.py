@@ -7,10 +7,8 @@ from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 
-from ..lexical import content_words, numerals, stop_words, words
-from ..view import edit_description
+from ..lexical import numerals, stop_words, words
 from .candidates import EDIT_VALUES, EDIT_WORDS, EDITED_UNIT, TEXT, Candidates, Evidence, best_of
 from .results import Result
 
@@ -57,18 +55,14 @@ def _numerals(candidates: Candidates) -> np.ndarray:
     return candidates.words.per_unit(candidates.words.where(lambda word: word[0].isdigit()))
 
 
-def _edit_matches(candidates: Candidates) -> pd.DataFrame:
-    return candidates.words.matches(content_words(edit_description(i)) for i in candidates.items)
-
-
 def _word_overlap(candidates: Candidates) -> np.ndarray:
-    return np.bincount(_edit_matches(candidates)["unit"], minlength=len(candidates.texts))
+    return np.bincount(candidates.edit_matches["unit"], minlength=len(candidates.texts))
 
 
 def _bm25(candidates: Candidates) -> np.ndarray:
     """``bm25_scores`` of all items at once: an index for each would take most of the audit."""
     length = candidates.words.per_unit(~candidates.words.where(stop_words().__contains__))
-    found = _edit_matches(candidates)
+    found = candidates.edit_matches
     unit, item = found["unit"], candidates.item[found["unit"]]
     n_units, n_holding = candidates.sizes[item], found.groupby("term")["unit"].transform("size")
     rarity = np.log1p((n_units - n_holding + 0.5) / (n_holding + 0.5))
