@@ -6,6 +6,7 @@ A, B and C are affected, at 0, 1 and 2 hops, and hold 1, 1 and 2 numbers.
 from itertools import permutations
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import ripplekb_analysis as rk
@@ -176,3 +177,13 @@ def test_an_unsupported_analysis_says_what_is_lacking(tmp_path, name, kind):
 def test_a_mistyped_option_is_refused(study):
     with pytest.raises(rk.InputError, match="unknown option 'budgte'"):
         diagnostics.recovery(study, budgte=1)
+
+
+def test_a_table_at_several_budgets_gives_the_curve_of_its_runs():
+    study = rk.load().select(systems=["bm25", "chain"], partitions="selection")
+    table = rk.load(pd.concat([rk.score(study, budget=one) for one in (3, 1.5)], ignore_index=True))
+    from_runs = rk.diagnostics.budget_curve(study, [1.5, 3])
+    pd.testing.assert_frame_equal(rk.diagnostics.budget_curve(table), from_runs)
+    at_three = rk.score(study, budget=3).groupby("system")["recall"].mean().tolist()
+    recalls = from_runs.query("budget == 3 and metric == 'recall'")["estimate"]
+    assert recalls.tolist() == pytest.approx(at_three)
