@@ -104,7 +104,7 @@ def _mcnemar_power(n: int, discordant: float, difference: float, alpha: float) -
     # The binomial's mass but for a constant; stats.binom.pmf spends far longer on its checks.
     log_mass = xlogy(m, discordant) + xlog1py(n - m, -discordant) - betaln(m + 1, n - m + 1)
     mass = np.exp(log_mass)
-    return float(given @ mass / mass.sum())
+    return min(float(given @ mass / mass.sum()), 1.0)
 
 
 @cache
