@@ -194,6 +194,14 @@ class Study:
         return [name for name, run in self.runs.items() if run.column("has_text").any()]
 
     @cached_property
+    def has_replies(self) -> bool:
+        """Whether a parser had any part in the scores, as far as the study tells."""
+        if (table := self.table) is None:
+            return bool(self.replying_systems)
+        was_read = table["status"].notna() & (table["status"] != "missing")
+        return bool((was_read | (table["parser"] != "strict")).any())
+
+    @cached_property
     def scored_items(self) -> dict[str, np.ndarray]:
         """Per system, the positions in the key of the items that it is scored on."""
         if self.table is None:

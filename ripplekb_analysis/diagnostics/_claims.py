@@ -133,7 +133,8 @@ class _Shown:
 
     def pair(self, row: str, baseline_row: str) -> str:
         if not {row, baseline_row} <= self._system.keys():
-            return "Not run."
+            were_run = {row, baseline_row} <= {*published_rows(self._study.whole).values()}
+            return "Not selected." if were_run else "Not run."
         system, baseline = self._system[row], self._system[baseline_row]
         scores = score(self._study.select(systems=[system, baseline]), budget=2)
         gaps = compare(scores, baseline=baseline, **self._interval).set_index("metric")

@@ -14,7 +14,7 @@ from ..options import Interval, Options, check_between, check_whole_number, for_
 from ..scoring.prefix import Prefix, cutoffs
 from ..study import Study, ragged_rows
 from .answer_values import by_system, labelled, prefix_of
-from .requirements import require
+from .requirements import require, require_rankings
 from .whole_rankings import candidate_ranks
 
 SHARES = (0.05, 0.1, 0.2)
@@ -23,14 +23,15 @@ Draw = Callable[[], np.ndarray]
 
 
 def check(study: Study) -> None:
-    def has_rankings(one: Study) -> bool:
+    def has_items(one: Study) -> bool:
         return one.kind == "items" and all(run.reread for run in one.runs.values())
 
     def can_err(one: Study) -> bool:
         spare = one.key.items["n_candidates"] > one.key.items["n_affected"]
         return spare.any() or (one.key.units["hops"] > 0).any()
 
-    require(study, has_rankings, _ANALYSIS, "items and rankings")
+    require_rankings(study, _ANALYSIS)
+    require(study, has_items, _ANALYSIS, "items with their candidate units")
     require(study, can_err, _ANALYSIS, "edges or candidates to perturb")
 
 

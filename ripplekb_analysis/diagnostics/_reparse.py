@@ -23,7 +23,8 @@ def reparse(study: Study, **options: Unpack[Options]) -> pd.DataFrame:
 
     Gives ``estimate``'s columns and ``variant``: ``strict``, ``unfence`` and their ``change``, then
     ``extract`` and its ``extract change`` from strict. The option ``parser`` has no effect. Systems
-    that give only ids have no rows, and a scored table gives the parsers that it holds.
+    that give only ids have no rows, and a scored table gives the parsers that it holds, on the
+    answers that it holds under all of them.
     """
     check(study)
     if study.table is None:
@@ -34,7 +35,7 @@ def reparse(study: Study, **options: Unpack[Options]) -> pd.DataFrame:
     }
     strict = scores.pop("strict")
     if study.table is not None:
-        strict = strict.merge(pd.concat(scores.values())[_ANSWER].drop_duplicates())
+        strict = strict.merge(_read_most_often(strict, scores))
         scores = {one: strict[_ANSWER].merge(own, how="left") for one, own in scores.items()}
     metrics, parsers = headline_metrics(strict), {"strict": "strict"}
     variants: dict[str, dict[str, pd.Series]] = {}
@@ -48,6 +49,14 @@ def reparse(study: Study, **options: Unpack[Options]) -> pd.DataFrame:
     counts = (frame["estimate"] * frame["n_items"]).round(6).where(is_count)
     frame["n_readable"] = counts.groupby([frame["system"], frame["parser"]]).transform("max")
     return frame[~is_count & (frame["n_items"] > 0)].reset_index(drop=True)
+
+
+def _read_most_often(strict: pd.DataFrame, lenient: dict[str, pd.DataFrame]) -> pd.DataFrame:
+    """Each system's answers that the same parsers have read: all of them, or else the first."""
+    held = [own[_ANSWER].assign(held=0.5**at) for at, own in enumerate(lenient.values())]
+    answers = pd.concat(held).merge(strict[_ANSWER]).groupby(_ANSWER, as_index=False).sum()
+    most = answers.groupby("system")["held"].transform("max")
+    return answers.loc[answers["held"] == most, _ANSWER]
 
 
 def _readable(scores: pd.DataFrame) -> dict[str, pd.Series]:

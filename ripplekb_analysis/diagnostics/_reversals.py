@@ -6,9 +6,8 @@ import numpy as np
 import pandas as pd
 
 from ..estimators.blocks import split_scores
-from ..estimators.columns import Names
+from ..estimators.columns import Names, checked_by
 from ..estimators.contrasts import compare_pairs
-from ..estimators.groups import grouping
 from ..estimators.pairs import pair_up
 from ..metrics import HEADLINE_METRICS
 from ..options import Interval, Options, for_estimate
@@ -40,11 +39,13 @@ def reversals(study: Study, *, by: Names = None, **options: Unpack[Options]) -> 
     """
     check(study)
     if by is None and has_tests(study, options):
-        tests = real_tests(study, options)
+        tests, by = real_tests(study, options), []
     else:
-        pairs = pair_up(split_scores(real_scores(study, options), HEADLINE_METRICS, by))
+        scores = real_scores(study, options)
+        by = checked_by(scores, by, HEADLINE_METRICS)
+        pairs = pair_up(split_scores(scores, HEADLINE_METRICS, by))
         tests = compare_pairs(pairs, Interval(**for_estimate(options)), only=_reversed)
-    by, rows = grouping(tests), _reversed(tests["estimate"].to_numpy())
+    rows = _reversed(tests["estimate"].to_numpy())
     group = tests.groupby(by, sort=False, dropna=False, observed=True).ngroup() if by else 0 * rows
     tests = tests[rows]
     recall, complete = by_metric(turned(tests, np.repeat(tests["estimate"].to_numpy()[::2] < 0, 2)))

@@ -29,13 +29,14 @@ def estimate_groups(
 ) -> pd.DataFrame:
     """The same for several groups of values at once, which then share their resampling weights.
 
-    The column ``by`` names the group. One whose name ends in "change" holds differences.
+    The column ``by`` names the group. A ``variant`` that ends in "change" holds differences.
     """
     rows = [(group, metric) for group, values in groups.items() for metric in values]
     columns = {f"value {at}": groups[group][metric] for at, (group, metric) in enumerate(rows)}
-    changes = [f"value {at}" for at, row in enumerate(rows) if str(row[0]).endswith("change")]
-    bounds = dict.fromkeys(changes, (-1.0, 1.0))
-    values = pd.concat([scores, pd.DataFrame(columns, scores.index)], axis=1)
+    changes = [at for at, row in enumerate(rows) if by == "variant" and row[0].endswith("change")]
+    bounds = {f"value {at}": (-1.0, 1.0) for at in changes}
+    others = scores.drop(columns=[*columns], errors="ignore")
+    values = pd.concat([others, pd.DataFrame(columns, scores.index)], axis=1)
     frame = estimate(values, metrics=[*columns], bounds=bounds, **for_estimate(options))
     names, frame["metric"] = zip(*rows * (len(frame) // len(rows)), strict=True)
     return labelled(frame, **{by: names})

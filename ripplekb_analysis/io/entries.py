@@ -10,7 +10,6 @@ import msgspec
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from ..errors import FROM_MEMORY, InputError, Source
 from .folders import ending
@@ -136,7 +135,6 @@ def _from_frame(
     named |= {name: name for name in OF_THE_QUERY if layout is QRELS and name in frame}
     line = np.arange(len(frame)) + 1 if lines is None else lines
     columns = {name: _typed(frame[one], name, line, origin) for name, one in named.items()}
-    columns |= {name: pc.utf8_trim_whitespace(columns[name]) for name in _IDS}  # as in a CSV
     return Entries(pa.table(columns | {"line": line}), origin)
 
 
@@ -154,6 +152,8 @@ def _typed(cells: Any, name: str, line: np.ndarray, origin: Path | Source) -> pa
         else:
             series = series.where(pd.to_numeric(series, errors="coerce").notna()).astype(float)
         values = pa.array(series, kind, from_pandas=True)
+    if name in OF_THE_QUERY:
+        return values.fill_null("")
     if (row := values.is_null(nan_is_null=True).index(True).as_py()) >= 0:
         cell = [*cells][row]
         cause = "is empty" if pd.isna(cell) is True else f"{cell!r} is not a number"

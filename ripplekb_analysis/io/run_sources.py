@@ -212,7 +212,8 @@ def _refuse_several_systems(records: Records, columns: Columns) -> None:
     systems: dict[str, Any] = {}
     for number, record in records.read(dict):
         fields = columns.rename(record)
-        system = fields.get("system")
+        if (system := fields.get("system")) is None:
+            continue
         if (other := systems.setdefault(str(fields.get("item_id")), system)) != system:
             raise InputError(
                 f"this holds the systems {other!r:.60} and {system!r:.60}; make each a run, or "

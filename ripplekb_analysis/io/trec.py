@@ -56,7 +56,8 @@ def read_qrels(source: Listing, min_relevance: float | None = None) -> Qrels:
     ids = queries.filter(sizes > 0).to_pandas()
     items = {"item_id": ids, "source_id": ids, "partition": NO_PARTITION}
     for name in {*OF_THE_QUERY} & {*qrels.column_names}:
-        items[name] = _one_per_query(qrels, name, starts, origin).filter(sizes > 0).to_pandas()
+        given = _one_per_query(qrels, name, starts, origin).filter(sizes > 0).to_pandas()
+        items[name] = given.where(given != "", items[name])
     if "partition" in qrels.column_names:
         items["partition"] = partition_names(items["partition"])
     unknown = dict.fromkeys(["edited", "hops", "n_numbers", "text"], np.nan)

@@ -20,6 +20,10 @@ _DETAILS = {
     "temperature": "temperature {}",
     "max_tokens": "at most {} tokens",
 }
+_HARD = (
+    "The hard edition is this package's and not the post's, so its scores cannot be set beside "
+    "the published ones."
+)
 
 
 def definitions(subject: Subject) -> str:
@@ -57,10 +61,16 @@ def key_findings(outline: Outline) -> dict[str, str]:
 
 
 def limits(study: Study) -> str:
-    """What the study says of itself, and whether its key was reviewed."""
+    """What the study says of itself, its edition, and whether its key was reviewed."""
     reviewed = any(path.parent.name == REVIEW_FOLDER for path in study.files)
     unreviewed = "The study records no human review of its answer key."
-    return f"{study.description} {unreviewed * (study.kind == 'items' and not reviewed)}".strip()
+    is_hard = any(item.built.get("edition") == "hard" for item in study.items[:1])
+    parts = (
+        study.description,
+        _HARD * is_hard,
+        unreviewed * (study.kind == "items" and not reviewed),
+    )
+    return " ".join(filter(None, parts))
 
 
 def system_lines(subject: Subject) -> dict[str, tuple[str, str]]:
@@ -83,13 +93,15 @@ def system_lines(subject: Subject) -> dict[str, tuple[str, str]]:
 
 def _extent(study: Study, name: str, told: bool) -> list[str]:
     if study.table is None:
-        rows = study.runs[name].answers
+        rows, item = study.runs[name].answers, "item"
         kind = "replies" if name in study.replying_systems else "rankings"
     else:
-        rows, kind = study.table[study.table["system"] == name], "scores"
+        rows, item, kind = study.table[study.table["system"] == name], "item_id", "scores"
     n_items, n_all = study.coverage.at[name, "n_items"], len(study.key.items)
     share = counted(n_all, "item") if n_items == n_all else f"{n_items:,} of {n_all:,} items"
     parts = [] if told and n_items == n_all else [f"saved {kind} for {share}"]
-    if (n_repeats := rows["repeat"].nunique()) > 1:
-        parts.append(f"{n_repeats} repeats")
+    if (repeats := rows.groupby(item)["repeat"].nunique()).max() > 1:
+        n_full = (repeats == repeats.max()).sum()
+        some = f" of {counted(n_full, 'item')}" * bool(n_full < len(repeats))
+        parts.append(f"{repeats.max()} repeats{some}")
     return parts

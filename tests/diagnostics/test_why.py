@@ -1,3 +1,4 @@
+import json
 import random
 import re
 from math import inf
@@ -268,3 +269,34 @@ def test_a_tag_is_not_taken_for_a_column_of_the_scores(name):
 def test_groups_too_small_to_compare_give_no_sentence():
     frame = rk.diagnostics.breakdown(tagged([{"lang": "de"}, {"lang": "en"}]), by="lang")
     assert rk.findings.breakdown(frame) == []
+
+
+def test_an_absent_line_keeps_a_system_in_the_range_of_costs():
+    def run(first, tokens):
+        line = {"ranking": ["u"], "input_tokens": 500, "output_tokens": tokens}
+        return [{"item_id": f"{n}", **line} for n in range(first, 50)]
+
+    runs = {"a": run(0, 900), "b": run(1, 10), "pilot": run(45, 1)}
+    study = rk.load({f"{n}": ["u"] for n in range(50)}, runs=runs)
+    assert rk.findings.token_cost(rk.diagnostics.token_cost(study), study=study) == [
+        "A completed item costs from 510 tokens with b to 1,400 tokens with a."
+    ]
+
+
+def test_the_name_of_a_rule_does_not_move_its_interval():
+    lines = (rk.io.EXAMPLE / "items.jsonl").read_bytes().splitlines()
+
+    def lower_ends(name):
+        items = [json.loads(line) for line in lines[:10]]
+        for item in items:
+            for rule in item["construction"]["rules"].values():
+                rule["op"] = name
+        runs = {"m": {item["item_id"]: item["edges"][0] for item in items}}
+        return rk.diagnostics.recovery_by_rule(rk.load(items, runs=runs))["conf_low"].tolist()
+
+    assert lower_ends("percent_change") == lower_ends("percent_delta")
+
+
+def test_reversals_keep_their_grouping_without_a_pair(small):
+    alone = small.select(systems=small.systems[0])
+    assert "partition" in rk.diagnostics.reversals(alone, by="partition")

@@ -5,6 +5,7 @@ import json
 import pickle
 import re
 import zipfile
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -396,7 +397,6 @@ AS_PANDAS_HOLDS_IT = {
     "counting index": RANKED.set_index("item_id"),
     "scores": RANKED.assign(ranking=[{"A": 3.0, "B": 2.0, "C": 1.0}, {"D": 2.0, "B": 1.0}]),
     "unused bins": RANKED.assign(length=pd.cut([1, 2], 2).astype(object)),
-    "padded ids": pd.DataFrame(LONG).assign(docno=lambda rows: rows["docno"] + " "),
 }
 
 
@@ -413,3 +413,27 @@ def test_parquet_may_hold_text_as_bytes_but_must_be_named_for_what_it_is(tmp_pat
     run.to_parquet(tmp_path / "m.parquet.gz", compression="gzip")
     with pytest.raises(rk.InputError, match=r"end its name in \.parquet"):
         rk.load(ITEMS, [tmp_path / "m.parquet.gz"])
+
+
+def test_an_id_with_a_space_is_the_same_id_in_every_layout_and_after_saving(tmp_path):
+    frame = pd.DataFrame({"query_id": ["q"], "doc_id": "d ", "score": 1})
+    layouts = [{"q": {"d ": 1}}, {"q": ["d "]}, frame]
+    for number, (key, run) in enumerate(product(layouts, layouts)):
+        rk.load(key, runs={"m": run}).save(tmp_path / f"{number}")
+        assert recalls(key, runs={"m": run}) == recalls(tmp_path / f"{number}") == [1]
+
+
+def test_judgements_may_leave_a_partition_or_source_blank():
+    key = pd.DataFrame({"query_id": [*"ab"], "doc_id": "d", "relevance": 1})
+    key = key.assign(partition=["dev", None], source_id=["s", None])
+    items = rk.load(key, runs={"m": {"a": ["d"]}}).key.items
+    assert items["partition"].tolist() == ["dev", "unassigned"]
+    assert items["source_id"].tolist() == ["s", "b"]
+
+
+def test_a_line_that_names_no_system_is_no_second_system(tmp_path):
+    (tmp_path / "m.jsonl").write_text(
+        '{"item_id": "a", "system": "m", "ranking": ["d"]}\n'
+        '{"item_id": "a", "repeat": 1, "failure": "provider_error"}\n'
+    )
+    assert recalls({"a": ["d"]}, [tmp_path / "m.jsonl"]) == [1, 0]

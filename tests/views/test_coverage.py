@@ -8,7 +8,7 @@ from tests.studies import five_sentence_item, write_study
 from tests.views.catalogue import OF_SYSTEMS, answer
 
 ZERO = "Absent lines, which score zero: nearly 2."
-SKIPPED = "Absent lines of partial runs, which are left out: pilot 6."
+SKIPPED = "Absent lines in the partitions of partial runs, which are left out: pilot 6."
 
 
 @pytest.fixture(scope="module")

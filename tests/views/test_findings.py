@@ -146,8 +146,8 @@ def test_a_partial_run_that_is_ahead_is_an_aside():
     ]
     assert told("ranks", study)[0] == (
         "whole leads in completion, with 50% on 30 items, and paired tests put it ahead of every "
-        "other system on those items. Next is weak at 0%. pilot, listed apart, is ahead of whole "
-        "on the items that they share."
+        "other system on those items. Next is weak at 0%. pilot (run on 12 items), listed apart, "
+        "is ahead of whole on the items that they share."
     )
 
 
@@ -182,7 +182,7 @@ def test_comparisons_say_who_is_ahead():
     assert compared(study, baseline="c") == ["In completion, 2 of 2 pairs differ. b is ahead of c."]
     assert compared(scored(a=first(2), b=first(28))) == ["In completion, b is ahead of a."]
     pilot = scored(a=first(15), b=first(0), c=[None] * 15 + [1] * 12 + [None] * 3)
-    assert compared(pilot)[0].endswith("a is ahead of b, and behind c.")
+    assert compared(pilot)[0].endswith("a is ahead of b, and behind c (run on 12 items).")
 
 
 def test_no_finding_comes_with_the_gap_left_open():
@@ -495,10 +495,10 @@ def test_a_partition_left_out_of_the_selection_is_not_called_unknown():
 
 def test_repeats():
     row = {"system": "s", "metric": "complete", "estimate": 0.5, "generation_share": 0.25}
-    row |= {"always_complete": 0.4, "always_low": 0.3, "always_high": 0.5}
+    row |= {"always_complete": 0.4, "always_low": 0.3, "always_high": 0.5, "n_items": 10}
     assert rk.findings.repeat_variance(pd.DataFrame([row])) == [
-        "s completes 50% of items on average and 40% (30–50) in every repeat; generation accounts "
-        "for 25% of the variance."
+        "On its 10 repeated items, s completes 50% on average and 40% (30–50) in every repeat; "
+        "generation accounts for 25% of the variance."
     ]
 
 

@@ -142,8 +142,8 @@ def test_one_of_several_runs_apart_is_ahead():
     late = [None] * 15 + [1] * 12 + [None] * 3
     study = scored(whole=first(15), late=late, early=[1] * 4 + [None] * 26)
     assert (
-        " At least one of early and late, listed apart, is ahead of whole "
-        in told("ranks", study)[0]
+        " At least one of early (run on 4 items) and late (run on 12 items), listed apart, is "
+        "ahead of whole " in told("ranks", study)[0]
     )
 
 
@@ -164,7 +164,9 @@ def test_the_least_steady_system_comes_first():
     frame = pd.DataFrame({"system": [*"ab"], "generation_share": [0.1, 0.6]}).assign(
         metric="complete", estimate=0.5, always_complete=0.4, always_low=0.3, always_high=0.5
     )
-    assert rk.findings.repeat_variance(frame)[0].startswith("b completes")
+    assert rk.findings.repeat_variance(frame.assign(n_items=9))[0].startswith(
+        "On its 9 repeated items, b "
+    )
 
 
 def test_a_single_finding_that_holds():

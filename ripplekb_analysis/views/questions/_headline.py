@@ -72,7 +72,7 @@ def figure(
 @QUESTION.as_findings
 def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
     """The top score, and what qualifies the ranking. Only ``ranks`` says who is ahead."""
-    real, name = real_rows(frame, study)
+    real, name = real_rows(frame, study)[0], Roster(frame, study).label
     real = real[real["estimate"].notna()]
     sentences = []
     for group, part in frames.groups(real, frames.group_columns(frame)):
@@ -80,9 +80,21 @@ def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
             blocks = Roster(part, study).blocks(part, metrics)
             told = [_top(part, study, wording.at_depth(frame), name), *_caveats(blocks, name)]
             sentences += telling.within(group, told)
+    if study and (k := wording.only(frame, "k")):
+        sentences += _out_of_reach(study.key.items["n_affected"], int(k))
     if study and study.unscored:
         sentences.append(Finding(f"Not scored: {wording.listed(unscored(study, name), 3)}.", 2))
     return sentences
+
+
+def _out_of_reach(n_affected: pd.Series, k: int) -> Iterator[str]:
+    if n_over := int((n_affected > k).sum()):
+        yield Finding(
+            f"G is above {k} in {n_over:,} of the study's "
+            f"{wording.counted(len(n_affected), 'item')}, so at depth {k} even a perfect ranking "
+            f"would complete {wording.percent(1 - n_over / len(n_affected))}.",
+            1.5,
+        )
 
 
 def _top(real: Frame, study: Study | None, at: str, name: Callable[[str], str]) -> str:

@@ -81,6 +81,7 @@ def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
     if len(found) or real.empty:
         return telling.first_few(sentences, "such differences")
     rows = of_metric(real[real["planned"]] if real["planned"].any() else real, None)
+    rows = telling.without_pilots(rows, study)
     row, size, direction = telling.room(records(rows))
     text = (
         f"No difference between partitions is established, but the data leave room for one: for "

@@ -57,11 +57,16 @@ def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
     systems = [own for own in telling.by_system(real).values() if "edit_gap" in own]
     widening = telling.widening(frame, len(systems))
     clear = [own for own in systems if _is_clear(own["edit_gap"], widening)]
+    pilots = telling.pilots(study)
     sentences: list[str] = []
     # Finding the edit first is what one expects, so that lean matters less.
     for sign, weight in ((-1, 1.0), (1, 0.25)):
-        own = max(clear, key=lambda own: sign * own["edit_gap"]["estimate"], default=None)
-        if own and (gap := sign * own["edit_gap"]["estimate"]) > 0:
+        leaning = [own for own in clear if sign * own["edit_gap"]["estimate"] > 0]
+        if (
+            leaning := [own for own in leaning if own["edit_gap"]["system"] not in pilots]
+            or leaning
+        ):
+            own = max(leaning, key=lambda own: abs(own["edit_gap"]["estimate"]))
             share = own["edited_found"]["estimate"]
             items = (
                 f"{'only ' * (sign < 0)}{wording.percent(share)} of items" if share else "no item"
@@ -71,6 +76,6 @@ def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
                 f"{name(own['edit_gap']['system'])} finds the edited sentence in {items}, "
                 f"but {rest} of the units that depend on it."
             )
-            sentences.append(telling.Finding(text, weight * gap))
+            sentences.append(telling.Finding(text, weight * abs(own["edit_gap"]["estimate"])))
     none = "No real system clearly finds the edited sentence more or less often than the rest."
     return sentences or [none] * bool(systems)

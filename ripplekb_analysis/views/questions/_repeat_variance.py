@@ -9,7 +9,9 @@ from ..render.roster import Roster
 from ..render.shapes import ITEMS, Cell, count_of, listing
 
 QUESTION = Question(
-    "repeat_variance", "Repeated runs", columns=("system", "generation_share", "always_complete")
+    "repeat_variance",
+    "Repeated runs",
+    columns=("system", "generation_share", "always_complete", "n_items"),
 )
 
 
@@ -64,8 +66,9 @@ def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
     sentences = []
     for row in frames.records(rows.sort_values("generation_share", ascending=False, kind="stable")):
         text = (
-            f"{name(row['system'])} completes {wording.percent(row['estimate'])} of items on "
-            f"average and {_always(row)} in every repeat"
+            f"On its {wording.counted(row['n_items'], 'repeated item')}, {name(row['system'])} "
+            f"completes {wording.percent(row['estimate'])} on average and {_always(row)} in every "
+            "repeat"
         )
         if pd.notna(share := row["generation_share"]):
             text += f"; generation accounts for {wording.percent(share)} of the variance"

@@ -68,9 +68,10 @@ def findings(frame: Frame, *, study: Study | None = None) -> list[str]:
         if row["n_truncated"] > 0
     ]
     sentences = telling.first_few(sentences, "such systems")
-    # Systems that have counts for other items than the fullest do are not compared with it.
-    fullest = max(systems, key=lambda row: row["n_items"], default={}).get("item_set")
-    finite = [row for row in systems if row["cost"] < inf and row.get("item_set") == fullest]
+    finite = [row for row in systems if row["cost"] < inf]
+    # A system with counts for far fewer items than the fullest is not compared with it.
+    most = max((row["n_items"] for row in finite), default=0)
+    finite = [row for row in finite if row["n_items"] >= telling.NEARLY_ALL * most]
     both = real["system"].value_counts() > 1
     costs = []
     for row in finite[:1] + finite[1:][-1:]:

@@ -1,16 +1,23 @@
 """What a result covers: its partitions, and the lines and runs that it lacks."""
 
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
 from itertools import chain
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from ...estimators.blocks import item_set
+from ...estimators.groups import grouping
 from ...items import NO_PARTITION
 from ...study import Study
 from .frames import records
 from .wording import Record, counted, listed
+
+# Columns of results that take a part of a study by design, and cannot come from filtered scores.
+_OF_A_STUDY = {"other", "n_repeats"}
 
 
 def total(rows: Sequence[Record], column: str = "n_items") -> int:
@@ -35,6 +42,17 @@ def partial_size(systems: Mapping[str, Sequence[Record]], study: Study | None, m
         size = total(first)
         partial, whole = all(n > 0 for n in skipped), max(most, size + max(skipped))
     return f"{size:,} of {counted(whole, 'item')}" if partial else ""
+
+
+def run_size(
+    frame: pd.DataFrame, systems: Mapping[str, Sequence[Record]], study: Study | None
+) -> int:
+    """How many items these systems cover, or 0 if only the sizes of subgroups are known."""
+    if not {*grouping(frame)} - {"partition", "variant"}:
+        return max(map(total, systems.values()))
+    if study and _is_made_from(frame, study):
+        return max(len(study.scored_items[name]) for name in systems)
+    return 0
 
 
 def coverage_notes(
@@ -65,7 +83,7 @@ def unscored(study: Study, label: Callable[[str], str]) -> list[str]:
 def _absent(frame: pd.DataFrame, study: Study | None) -> dict[str, Any]:
     """Per rule, each system's absent lines: in the study, or as far as the frame tells."""
     zero = "Absent lines, which score zero"
-    skipped = "Absent lines of partial runs, which are left out"
+    skipped = "Absent lines in the partitions of partial runs, which are left out"
     if study:
         named = {*chain(*_pairs(frame))}
         rows = {name: row for name, row in _coverage(study).items() if name in named}
@@ -111,21 +129,33 @@ def _scored_partitions(frame: pd.DataFrame, study: Study) -> list[str]:
 
 def _is_made_from(frame: pd.DataFrame, study: Study) -> bool:
     """Whether a frame has the items that the study gives it, and not those left by a filter."""
-    if "n_items" not in frame or "other" in frame or frame.empty:
+    if "n_items" not in frame or frame.empty or _OF_A_STUDY & {*frame}:
         return True
+    own = study.scored_items
+    if not own.keys() >= {*chain(*_pairs(frame))}:
+        return False
     if "item_set" in frame:
         hashes = pd.util.hash_array(study.key.items["item_id"].to_numpy(object), categorize=False)
-        own = (study.scored_items.get(system, slice(0)) for system in frame["system"].unique())
-        if {item_set(hashes[items]) for items in own} == {*frame["item_set"].unique()}:
+        told = {*zip(frame["system"].tolist(), frame["item_set"].tolist(), strict=True)}
+        if told == {(name, item_set(hashes[own[name]])) for name in dict(told)}:
             return True
-    covered, sizes = _coverage(study), study.key.items["partition"].value_counts().to_dict()
-    expected = max(
-        min(sum(map(sizes.get, _shared(study, *pair))), *(covered[n]["n_items"] for n in pair))
-        if covered.keys() >= {*pair}
-        else 0
-        for pair in _pairs(frame)
+    return _counts_all_items(frame, own)
+
+
+def _counts_all_items(frame: pd.DataFrame, own: Mapping[str, np.ndarray]) -> bool:
+    """Whether some row of each system or pair, or the sum of its groups, counts all their items."""
+    # Systems on the same items share one set, so that many pairs cost few intersections.
+    as_set = cache(lambda packed: frozenset(np.frombuffer(packed, int).tolist()))
+    items = {name: as_set(positions.astype(int).tobytes()) for name, positions in own.items()}
+    n_shared = cache(lambda one, other: len(one & other))
+    sizes: defaultdict[tuple[str, str], Counter[str | None]] = defaultdict(Counter)
+    columns = ["system", "baseline" if "baseline" in frame else "system", "n_items"]
+    metrics = frame["metric"].tolist() if "metric" in frame else [""] * len(frame)
+    for (one, other, n), metric in zip(frame[columns].to_numpy().tolist(), metrics, strict=True):
+        counts = sizes[one, other]
+        counts[metric] += n
+        counts[None] = max(counts[None], n)
+    return all(
+        n_shared(items[one], items[other]) in counts.values()
+        for (one, other), counts in sizes.items()
     )
-    if frame["n_items"].max() == expected:
-        return True
-    whose = frame.columns.intersection(["system", "baseline", "metric"]).tolist()
-    return frame.groupby(whose, observed=True)["n_items"].sum().max() == expected

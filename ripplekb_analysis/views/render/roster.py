@@ -13,10 +13,10 @@ from ...options import Scoring
 from ...scoring import score
 from ...scoring.prefix import Prefix
 from ...study import Study
-from .coverage import coverage_notes, partial_size, total
+from .coverage import coverage_notes, partial_size, run_size, total
 from .escaping import one_line
 from .frames import metrics_of, records, system_columns, without
-from .wording import Record, counted, only, settings
+from .wording import Record, counted, is_calibrated, only, settings
 
 SCRIPTED_HEADING = "Scripted controls"
 _ORDERS: WeakKeyDictionary[Study, dict[tuple, dict[str, int]]] = WeakKeyDictionary()
@@ -61,7 +61,7 @@ class Roster:
 
     def notes(self, frame: pd.DataFrame, own: Sequence[str] = ()) -> list[str]:
         """A view's own notes, then how the frame was made and what the marks in use mean."""
-        has_replies = not self._study or self._study.kind != "trec"
+        has_replies = not self._study or self._study.has_replies
         notes = [*own, *settings(frame if has_replies else frame.assign(parser=None))]
         if not self.is_reference:
             notes += coverage_notes(frame, self._study, self.label)
@@ -81,7 +81,7 @@ class Roster:
         if self._study is None or self.is_reference:
             return {}
         budget, k = only(self._frame, "budget"), only(self._frame, "k")
-        k = None if budget or not k or "target" in self._frame else int(k)
+        k = None if budget or not k or is_calibrated(self._frame) else int(k)
         chosen = (budget, k, only(self._frame, "parser") or "strict")
         orders = _ORDERS.setdefault(self._study, {})
         if chosen not in orders:
@@ -146,7 +146,8 @@ class Roster:
             if share := partial_size(systems, whole, size[keys[0]]):
                 parts.append(f"Partial {'runs' if len(systems) > 1 else 'run'} ({share})")
             elif apart:
-                parts.append(f"Other items ({counted(size[key], 'item')})")
+                count = run_size(frame, systems, whole)
+                parts.append("Other items" + f" ({counted(count, 'item')})" * bool(count))
             heading = " · ".join(parts) + ", not ranked with the above" * apart
             blocks.append(Block(heading, systems, apart))
         return blocks

@@ -29,7 +29,7 @@ from .wording import only
 # Okabe and Ito's colours, then Paul Tol's muted ones: both suit colour-blind readers.
 PALETTE = (
     *("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#332288"),
-    *("#882255", "#999933", "#44AA99", "#AA4499", "#117733", "#CC6677", "#6699CC", "#997700"),
+    *("#882255", "#999933", "#AA4499", "#44AA99", "#117733", "#CC6677", "#6699CC", "#997700"),
 )
 SCRIPTED = "#8A8A8A"
 MARKERS = ("o", "D", "s", "^", "v", "P", "X")

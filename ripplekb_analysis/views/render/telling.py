@@ -13,6 +13,7 @@ from .roster import Roster
 from .wording import Record
 
 MOST_TOLD = 3
+NEARLY_ALL = 0.9
 
 
 class Finding(str):
@@ -33,9 +34,26 @@ class Finding(str):
 def real_rows(
     frame: pd.DataFrame, study: Study | None
 ) -> tuple[pd.DataFrame, Callable[[str], str]]:
-    """The frame without scripted controls, and the function that names a system."""
+    """The frame without scripted controls, and the function that names a system.
+
+    The name of a pilot says how few items it has, since a sentence may be read alone.
+    """
     roster = Roster(frame, study)
-    return roster.in_order(roster.real(frame)), roster.label
+    few = {name: f" (run on {wording.counted(n, 'item')})" for name, n in pilots(study).items()}
+    return roster.in_order(roster.real(frame)), lambda name: roster.label(name) + few.get(name, "")
+
+
+def pilots(study: Study | None) -> dict[str, int]:
+    """The systems that have far fewer items than the fullest, and their counts."""
+    sizes = {name: len(items) for name, items in study.scored_items.items()} if study else {}
+    most = max(sizes.values(), default=0)
+    return {name: n for name, n in sizes.items() if n < NEARLY_ALL * most}
+
+
+def without_pilots(rows: pd.DataFrame, study: Study | None) -> pd.DataFrame:
+    """The rows of the full runs, if there are any."""
+    is_pilot = rows["system"].isin(pilots(study))
+    return rows if is_pilot.all() else rows[~is_pilot]
 
 
 def main_block(real: pd.DataFrame, study: Study | None) -> dict[str, dict[str, Record]]:

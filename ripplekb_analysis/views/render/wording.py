@@ -144,8 +144,12 @@ def depth(frame: pd.DataFrame) -> str:
     budget, k = only(frame, "budget"), only(frame, "k")
     if budget is not None and frame["budget"].notna().all():
         return f"@{budget:g}G"
-    # Beside a target, k is each system's own result and not a setting.
-    return f"@{k:.0f}" if k and frame["k"].notna().all() and "target" not in frame else ""
+    return f"@{k:.0f}" if k and frame["k"].notna().all() and not is_calibrated(frame) else ""
+
+
+def is_calibrated(frame: pd.DataFrame) -> bool:
+    """Whether ``k`` is each system's own result, and not a setting."""
+    return "target" in frame and "budget" not in frame
 
 
 def at_depth(frame: pd.DataFrame) -> str:
