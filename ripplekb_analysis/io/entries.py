@@ -21,7 +21,15 @@ from .records import with_index
 from .tables import read_table
 from .word_columns import read_word_columns
 
-Listing: TypeAlias = Path | Mapping[Any, Mapping[Any, float]] | pd.DataFrame
+
+class Renamed(NamedTuple):
+    """A text table, and our names for its headers."""
+
+    path: Path
+    names: Mapping[str, str]
+
+
+Listing: TypeAlias = Path | Renamed | Mapping[Any, Mapping[Any, float]] | pd.DataFrame
 
 QRELS = ("query", "iteration", "document", "relevance")
 RUN = ("query", "Q0", "document", "rank", "score", "tag")
@@ -56,16 +64,15 @@ def read_entries(source: Listing, layout: Sequence[str], name: str) -> Entries:
         return _from_frame(with_index(source), layout, Source(name, "row", source.index.tolist()))
     if isinstance(source, Mapping):
         return _from_mapping(source, name)
+    source, names = source if isinstance(source, Renamed) else (source, {})
     if ending(source) in PARQUET:
         return _from_frame(with_index(parquet_frame(source)), layout, Source(source))
     if ending(source) == ".json":
         return _from_mapping(_nested_json(source), source)
 
-    lines = (one for one in numbered_lines(source) if not one[1].lstrip().startswith(b"#"))
-    _, first = next(lines, (1, b""))
-    headers = re.split(r"[\t,;]", first.decode(errors="replace").strip().split("\r")[0])
-    if is_long(headers):
-        sheet = read_table(source, [*_named(headers).values()], OF_THE_QUERY)
+    first, headers = first_line(source)
+    if is_long(headers := [names.get(header, header) for header in headers]):
+        sheet = read_table(source, [*_named(headers).values()], OF_THE_QUERY, columns=names)
         cells = sheet.cells.astype(str).replace("", None)
         if not sheet.point_is_decimal:
             numeric = (one for name, one in _named(headers).items() if name not in _IDS)
@@ -76,6 +83,13 @@ def read_entries(source: Listing, layout: Sequence[str], name: str) -> Entries:
     if len(first.split()) == 3:
         layout = ("query", "document", "value")
     return Entries(read_word_columns(source, layout), source)
+
+
+def first_line(path: Path) -> tuple[bytes, list[str]]:
+    """A text file's first line that is no comment, and the headers that it may hold."""
+    lines = (one for _, one in numbered_lines(path) if not one.lstrip().startswith(b"#"))
+    text = (first := next(lines, b"")).decode(errors="replace").strip().split("\r")[0]
+    return first, [header.strip(' "') for header in re.split(r"[\t,;]", text)]
 
 
 def is_long(headers: Any) -> bool:
@@ -148,6 +162,7 @@ def _typed(cells: Any, name: str, line: np.ndarray, origin: Path | Source) -> pa
     except (pa.ArrowException, OverflowError):
         series = pd.Series(cells)
         if kind == pa.string():  # convert_dtypes makes 7.0 the id 7
+            series = series.astype(float) if series.dtype.kind == "f" else series
             series = series.convert_dtypes().astype("string")
         else:
             series = series.where(pd.to_numeric(series, errors="coerce").notna()).astype(float)

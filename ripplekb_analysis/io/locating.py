@@ -21,7 +21,6 @@ from .folders import (
 )
 from .inspect_logs import is_inspect_log
 from .layouts import KEY_FIELDS, REPLY_FIELDS, Columns
-from .lines import open_bytes
 from .parquet import PARQUET
 from .providers import is_batch_line
 from .records import VALUE, holds_records, records_of
@@ -139,7 +138,7 @@ def _is_key(source: Any, has_runs: bool, columns: Columns) -> bool:
     if path and is_inspect_log(path):
         raise InputError(_A_RUN, path)
     if path and not holds_records(path):
-        return _is_qrels_text(path, has_runs)
+        return _is_qrels_text(path, has_runs, columns)
     if isinstance(source, pd.DataFrame) and _is_table(columns.rename(dict(source.items()))):
         return False
     if isinstance(source, Mapping | pd.Series):
@@ -171,20 +170,19 @@ def _is_table(fields: Mapping[Any, Any]) -> bool:
     return not fields.keys() & _ANSWER_KEY and any(_OF_A_TABLE.match(str(one)) for one in fields)
 
 
-def _is_qrels_text(path: Path, has_runs: bool) -> bool:
+def _is_qrels_text(path: Path, has_runs: bool, columns: Columns) -> bool:
     from .delimited import TREC_EVAL
-    from .entries import is_long
+    from .entries import first_line, is_long
 
     suffix = ending(path)
     if "qrel" in path.name.lower() or path.parent.name == "qrels":
         return True
     if not has_runs or suffix in {*TABLE_SUFFIXES} - {".csv", ".tsv"}:
         return False
-    with open_bytes(path) as file:
-        first = file.readline(2**12).decode(errors="replace")
+    first, headers = first_line(path)
     if suffix in TABLE_SUFFIXES:
-        return is_long(headers := re.split(r"[\t,;]", first.strip())) or "affected" in headers
-    return not TREC_EVAL.match(first)
+        return is_long([columns.names.get(one, one) for one in headers]) or "affected" in headers
+    return not TREC_EVAL.match(first.decode(errors="replace"))
 
 
 def _key_in(folder: Path) -> Path | None:

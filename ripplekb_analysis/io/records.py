@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
+import numpy as np
 import pandas as pd
 
 from ..errors import InputError, Source
@@ -68,7 +69,7 @@ def _keyed(entries: Iterable[tuple[Any, Any]], name: object) -> Records:
 
 def _whole(cell: Any) -> Any:
     """pandas turns whole numbers into floats beside a blank, but the id 7.0 is 7."""
-    return int(cell) if isinstance(cell, float) and cell.is_integer() else cell
+    return int(cell) if isinstance(cell, float | np.floating) and cell.is_integer() else cell
 
 
 def _record(row: dict[str, Any]) -> dict[str, Any]:

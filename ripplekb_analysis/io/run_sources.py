@@ -51,8 +51,10 @@ def as_listing(source: Any, name: str, columns: Columns) -> Any:
             raise InputError(f"this seems to be a spreadsheet, not records; {FROM_MEMORY}", source)
         # This spares reading a large {query: {id: score}} twice. pandas' columns begin with "0".
         is_nested = _NESTED_NUMBERS.match(head) and b'"0"' not in head
-        if is_nested or not (holds_records(source) or head.startswith(b"{")):
+        if is_nested:
             return source
+        if not (holds_records(source) or head.startswith(b"{")):
+            return _renamed(source, columns) if columns.names else source
     records = records_of(source, name, columns.id_fields)
     if records.keyed:
         first = next(filter(None, (one[VALUE] for _, one in records.read(dict))), None)
@@ -71,6 +73,13 @@ def as_listing(source: Any, name: str, columns: Columns) -> Any:
         index = [*numbered] if isinstance(source, Path) else None
         source = pd.DataFrame(numbered.values(), index=index)
     return pd.DataFrame(columns.rename(dict(source.items())))
+
+
+def _renamed(path: Path, columns: Columns) -> Any:
+    from .entries import Renamed, first_line
+
+    renamed = columns.rename({header: header for header in first_line(path)[1]})
+    return Renamed(path, {old: new for new, old in renamed.items() if old != new})
 
 
 class RunReader:

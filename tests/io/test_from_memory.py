@@ -437,3 +437,23 @@ def test_a_line_that_names_no_system_is_no_second_system(tmp_path):
         '{"item_id": "a", "repeat": 1, "failure": "provider_error"}\n'
     )
     assert recalls({"a": ["d"]}, [tmp_path / "m.jsonl"]) == [1, 0]
+
+
+@pytest.mark.parametrize("kind", ["float32", "float64", "Float32", "Float64"])
+def test_ids_that_pandas_holds_as_floats_are_whole_numbers(kind):
+    key = pd.DataFrame({"query_id": [1, 2], "doc_id": [7, 8], "relevance": 1}).astype(kind)
+    run = pd.DataFrame({"item_id": key["query_id"], "ranking": [["7"], ["9"]]})
+    assert recalls(key, runs={"m": {"1": ["7"], "2": ["9"]}}) == [1, 0]
+    assert recalls({"1": ["7"], "2": ["8"]}, runs={"m": run}) == [1, 0]
+
+
+def test_columns_renames_the_headers_of_judgements_and_runs_in_text(tmp_path):
+    key, run = tmp_path / "key.csv", tmp_path / "m.csv"
+    key.write_text('"Frage","Dok","Note"\nq1,d1,1\nq2,d2,1\n', "utf-8-sig")
+    run.write_text("Frage;Dok;Wert\nq1;x;0,2\nq1;y;0,3\nq1;d1;0,5\nq2;d3;1,5\n")
+    names = {"Frage": "query_id", "Dok": "doc_id", "Note": "relevance", "Wert": "score"}
+    assert recalls(key, [run], columns=names) == [1, 0]
+    assert rk.units(rk.load(key, [run], columns=names))["unit_id"].tolist()[0] == "d1"
+    run.write_text("Frage,Dok,Wert\nq1,d1,1\nq2,d2,high\n")
+    with pytest.raises(rk.InputError, match=r"m\.csv, line 3: the score 'high'"):
+        rk.load(key, [run], columns=names)
