@@ -6,7 +6,7 @@ from datetime import datetime
 from io import BytesIO
 from pathlib import Path
 from typing import Any, NamedTuple
-from zipfile import ZipFile
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from ...errors import InputError
 from ...io import read_table
@@ -102,30 +102,30 @@ def write_workbooks(
         raise InputError(f"a sheet holds {_MOST_ROWS:,} rows; review a sample, with --items", first)
     try:
         with ExitStack() as stack:
-            whole = _content(copies[0], instructions, sheets)
-            stack.enter_context(atomic_path(first)).write_bytes(whole.getvalue())
-            # Cells are slow to write, so a copy gets only a first sheet of its own.
-            for other in copies[1:]:
-                about = ZipFile(_content(other, instructions, {}))
-                scratch = stack.enter_context(atomic_path(other.path))
-                with ZipFile(whole) as source, ZipFile(scratch, "w") as copy:
-                    for part in source.infolist():
-                        origin = about if part.filename == _ABOUT_PART else source
-                        copy.writestr(part, origin.read(part.filename), compresslevel=1)
+            # Cells are slow to write, so each copy gets only a first sheet of its own.
+            shared = ZipFile(_content({ABOUT: [{"Instructions": "-"}], **sheets}))
+            for book in copies:
+                about = {"Instructions": "\n\n".join(instructions)}
+                about["Format version"] = str(FORMAT_VERSION)
+                about |= {name.capitalize(): value for name, value in book.identity.items()}
+                own = ZipFile(_content({ABOUT: [about]}, inline_text=True))
+                with ZipFile(stack.enter_context(atomic_path(book.path)), "w") as copy:
+                    for part in shared.infolist():
+                        origin = own if part.filename == _ABOUT_PART else shared
+                        entry = ZipInfo(part.filename, part.date_time)
+                        copy.writestr(entry, origin.read(part.filename), ZIP_DEFLATED, 1)
     except (OSError, XlsxWriterException) as error:
         raise InputError(f"cannot be written ({error}); mend that and try again", first) from None
 
 
-def _content(book: Workbook, instructions: Sequence[str], sheets: Mapping[str, Rows]) -> BytesIO:
+def _content(sheets: Mapping[str, Rows], inline_text: bool = False) -> BytesIO:
+    """A workbook. With ``inline_text``, which is slower, each sheet holds its own strings."""
     import xlsxwriter
 
-    about = {"Instructions": "\n\n".join(instructions), "Format version": str(FORMAT_VERSION)}
-    about |= {name.capitalize(): value for name, value in book.identity.items()}
     content = BytesIO()
-    # With constant_memory, each sheet holds its own strings.
-    with xlsxwriter.Workbook(content, {"constant_memory": True}) as writer:
+    with xlsxwriter.Workbook(content, {"constant_memory": inline_text}) as writer:
         writer.set_properties({"created": datetime(2000, 1, 1)})  # the same bytes every time
-        for name, rows in {ABOUT: [about], **sheets}.items():
+        for name, rows in sheets.items():
             _add_sheet(writer, name, rows)
     return content
 

@@ -46,7 +46,7 @@ def test_a_blind_workbook_has_the_same_bytes_under_another_key(tmp_path):
 
 
 def test_awkward_text_stays_text(tmp_path):
-    names = [*AWKWARD_NAMES, "007", "http://example.org", "{=1+1}", " spaced "]
+    names = [*AWKWARD_NAMES, "007", "http://example.org", "{=1+1}", " spaced ", "<r>a & b</r>"]
     units = [{"unit_id": name, "text": name} for name in names]
     edit = {"unit_id": "=1+1", "description": "=2+2"}
     item = five_sentence_item(documents=[{"units": units}], edit=edit, edges=[["=1+1", "007"]])
