@@ -1,8 +1,8 @@
 """Judgements and rankings, in any of their layouts, as a row per query and document."""
 
 import re
-from collections.abc import Mapping, Sequence
-from itertools import chain
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
@@ -43,6 +43,7 @@ _HEADERS = {
 }
 _IDS = ("query", "document")
 OF_THE_QUERY = ("partition", "source_id")
+_BATCHES = 100
 _NEEDED = "one column each for query_id, doc_id, and score or rank"
 
 
@@ -63,12 +64,12 @@ def read_entries(source: Listing, layout: Sequence[str], name: str) -> Entries:
     if isinstance(source, pd.DataFrame):
         return _from_frame(with_index(source), layout, Source(name, "row", source.index.tolist()))
     if isinstance(source, Mapping):
-        return _from_mapping(source, name)
+        return _from_mappings(source, [source.values()], name)
     source, names = source if isinstance(source, Renamed) else (source, {})
     if ending(source) in PARQUET:
         return _from_frame(with_index(parquet_frame(source)), layout, Source(source))
     if ending(source) == ".json":
-        return _from_mapping(_nested_json(source), source)
+        return _from_json(source)
 
     first, headers = first_line(source)
     if is_long(headers := [names.get(header, header) for header in headers]):
@@ -108,30 +109,39 @@ def _named(headers: Any) -> dict[str, Any]:
     }
 
 
-def _nested_json(path: Path) -> Any:
-    with open_bytes(path) as file:
-        try:
-            return msgspec.json.decode(file.read(), type=dict)
-        except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-            cause = f'not JSON of the form {{"query": {{"document": score}}}} ({error})'
-            raise InputError(f"{cause}; correct it, or {FROM_MEMORY}", path) from None
+def _from_json(path: Path) -> Entries:
+    """Decoded in batches, so that few ids are Python objects at any time."""
+    try:
+        with open_bytes(path) as file:
+            raws = msgspec.json.decode(file.read(), type=dict[str, msgspec.Raw])
+        decoded, step = map(msgspec.json.decode, raws.values()), max(len(raws) // _BATCHES, 8)
+        batches = ([*islice(decoded, step)] for _ in range(0, len(raws) or 1, step))
+        return _from_mappings(raws, batches, path)
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        cause = f'not JSON of the form {{"query": {{"document": score}}}} ({error})'
+        raise InputError(f"{cause}; correct it, or {FROM_MEMORY}", path) from None
 
 
-def _from_mapping(scores: Mapping[Any, Any], name: object) -> Entries:
-    queries = pa.array(map(cell_text, scores), pa.string())
+def _from_mappings(ids: Iterable[Any], batches: Iterable[Collection[Any]], name: object) -> Entries:
+    """The queries with these ids, whose ``{id: number}`` come in batches."""
+    queries = pa.array(map(cell_text, ids), pa.string())
     origin = Source(name, "query", [*map(repr, queries.to_pylist())])
-    for number, one in enumerate(scores.values(), 1):
-        if not isinstance(one, Mapping):
-            raise InputError("give it a mapping from id to number", origin, number)
-    sizes = np.array([len(one) for one in scores.values()], int)
-    place = np.repeat(np.arange(len(sizes)), sizes)
-    columns = {
-        "document": [*chain.from_iterable(scores.values())],
-        "score": [*chain.from_iterable(one.values() for one in scores.values())],
-    }
-    typed = {name: _typed(cells, name, place + 1, origin) for name, cells in columns.items()}
-    table = pa.table({"query": queries.take(place), **typed, "line": place + 1})
-    return Entries(table, origin, queries.filter(sizes == 0).to_pylist())
+    sizes, tables = list[int](), []
+    for batch in batches:
+        for one in batch:
+            if not isinstance(one, Mapping):
+                raise InputError("give it a mapping from id to number", origin, len(sizes) + 1)
+            sizes.append(len(one))
+        before = len(sizes) - len(batch)
+        line = np.repeat(np.arange(before, len(sizes)) + 1, np.array(sizes[before:], int))
+        columns = {
+            "document": [*chain.from_iterable(batch)],
+            "score": [*chain.from_iterable(one.values() for one in batch)],
+        }
+        typed = {name: _typed(cells, name, line, origin) for name, cells in columns.items()}
+        tables.append(pa.table({"query": queries.take(line - 1), **typed, "line": line}))
+    empty = queries.filter(np.array(sizes, int) == 0).to_pylist()
+    return Entries(pa.concat_tables(tables).combine_chunks(), origin, empty)
 
 
 def _from_frame(

@@ -50,8 +50,7 @@ def as_listing(source: Any, name: str, columns: Columns) -> Any:
         if _SPREADSHEET.match(head):
             raise InputError(f"this seems to be a spreadsheet, not records; {FROM_MEMORY}", source)
         # This spares reading a large {query: {id: score}} twice. pandas' columns begin with "0".
-        is_nested = _NESTED_NUMBERS.match(head) and b'"0"' not in head
-        if is_nested:
+        if _NESTED_NUMBERS.match(head) and b'"0"' not in head.partition(b":")[2]:
             return source
         if not (holds_records(source) or head.startswith(b"{")):
             return _renamed(source, columns) if columns.names else source

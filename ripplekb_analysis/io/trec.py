@@ -127,9 +127,10 @@ def _ordered(run: pa.Table) -> tuple[pa.Table, pa.Array, np.ndarray]:
         run = run.append_column(name, pa.array(np.zeros(len(run))))
     queries, starts = _stretches(run["query"])
     if not _in_order(run, queries, starts):
-        place = np.repeat(queries.dictionary_encode().indices.to_numpy(), np.diff(starts))
+        distinct = queries.dictionary_encode()
+        place = np.repeat(distinct.indices.to_numpy(), np.diff(starts))
         run = run.combine_chunks().append_column("place", pa.array(place)).sort_by(_ORDER)
-        queries, starts = _stretches(run["query"])
+        queries, starts = distinct.dictionary, np.pad(np.bincount(place).cumsum(), (1, 0))
     return run, queries, starts
 
 

@@ -284,3 +284,19 @@ def test_a_run_that_would_be_misread_is_refused(tmp_path, run, cause):
 
 def test_a_whole_float_names_the_same_query():
     assert rk.score(rk.load({7: {"a": 1}}, {"sys": {7.0: {"a": 1}}}))["recall"].tolist() == [1]
+
+
+@pytest.mark.parametrize("n_queries", [8, 9, 30, 1003])
+def test_json_of_many_queries_keeps_each_entry_with_its_query(tmp_path, n_queries):
+    qrels = {str(query): {f"d{query % 25}": 1} for query in range(n_queries)}
+    run = {query: {f"d{at}": at / 2 for at in range(25)} for query in qrels} | {"7": {}}
+    path = tmp_path / "run.json"
+    path.write_text(json.dumps(run))
+    depths = rk.score(rk.load(qrels, path)).set_index("item_id")["completion_depth"].to_dict()
+    assert depths == {query: 25 - int(query) % 25 for query in qrels} | {"7": float("inf")}
+
+    last = str(n_queries - 1)
+    for entries, cause in (({"d1": "high"}, "is not a number"), ([1], "a mapping from id")):
+        path.write_text(json.dumps(run | {last: entries}))
+        with pytest.raises(rk.InputError, match=f"query '{last}'.*{cause}"):
+            rk.load(qrels, path)
